@@ -1,0 +1,1 @@
+"""From a trace to ranked findings. Pure: no log format, no I/O."""

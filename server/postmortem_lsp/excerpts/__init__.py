@@ -1,0 +1,1 @@
+"""The only way log text gets out: masked, made inert, then cut."""

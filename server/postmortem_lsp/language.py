@@ -1,0 +1,22 @@
+"""The product's own sentences, in each language that it speaks."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Language = Literal["en", "zh"]
+
+
+class Phrase(Struct, frozen=True):
+    """One sentence in English and Simplified Chinese, with the same `{fields}` in both."""
+
+    en: str
+    zh: str
+
+    def say(self, language: Language, /, **fields: object) -> str:
+        return (self.zh if language == "zh" else self.en).format(**fields)
+
+
+def language_of(locale: str) -> Language:
+    """The language for a locale name such as `zh_CN.UTF-8` or `zh-cn`."""
+    return "zh" if locale.lower().startswith("zh") else "en"

@@ -1,0 +1,1 @@
+"""Commands, outputs and replies reduced to enums and digests. Knows no log format."""
