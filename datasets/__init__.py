@@ -1,0 +1,1 @@
+"""Labelled logs, and the tools that make them."""

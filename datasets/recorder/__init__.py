@@ -1,0 +1,1 @@
+"""Records labelled session logs from the real DSH runtime and a scripted model."""
