@@ -1,0 +1,259 @@
+"""What an agent's reply claims, announces or merely repeats, in English or Chinese."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Literal
+
+from postmortem_lsp.signals.signatures import compiled
+
+Claim = Literal["test", "build", "lint", "fixed"]
+
+_END = 4000
+_LONGEST_SENTENCE = 400
+
+_LINTERS = (
+    "lint|ruff|mypy|flake8|pyright|clippy|prettier|type check|type-check|typecheck|type error"
+    "|类型检查|类型错误|静态检查|代码检查"
+)
+# The words that bring up each kind of check.
+_SUBJECTS: dict[Claim, str] = {
+    "test": "test|suite|spec|jest|mocha|passed|passing|green|checks|everything|测试|用例|单测",
+    "build": "build|built|compil|tsc|构建|编译|打包",
+    "lint": _LINTERS,
+    "fixed": "fixed|solved|work|修复|修好|解决|正常",
+}
+_FILLER = (
+    r"(?:(?:are|is|has|have|been|was|were|now|all|both|still|also|again|do|does|run|runs|ran|and"
+    r"|fully|successfully|completes?|completed|finished|checks?|step|suite|cases|comes? back"
+    r"|\d+(?:/\d+)?)\W{1,4}){0,5}"
+)
+_WENT_WELL = (
+    r"(?:pass(?:es|ed|ing)?\b(?! (?:an?|the|it|them|to|through|none|null)\b)|green\b"
+    r"|succe(?:eds?|eded|ssful(?:ly(?! \w))?|ss)\b|clean(?:ly)?\b(?! up)|ok\b|✅|✓|✔)"
+)
+_WENT_WELL_ZH = (
+    r"[^，,]{0,14}?(?:通过(?![\w ]{2,}(?:来|实现|进行|方式))|成功|全绿|全过|跑通|无误|✅)"
+)
+_CLAIMS: dict[Claim, tuple[str, ...]] = {
+    "test": (
+        r"\b(?:tests?|suites?|specs?|pytest|unittest|jest|vitest|mocha)"
+        r"(?: (?:in|for|of) (?:the )?[\w./-]+(?: \w+)?| \([^()]{0,30}\))?[\s:|—–-]{1,5}"
+        + _FILLER
+        + _WENT_WELL
+        + r"|\b(?:all \d+|\d+/\d+|all checks|everything) (?:are |is |now )*(?:pass|green)"
+        r"|^\W*(?:\w+: )?[1-9]\d* pass(?:ed|ing)\b|\ball green\b"
+        r"|\bpass(?:es|ed|ing)? (?:all|the (?:full|whole|entire)) (?:\w+ ){0,3}(?:tests|suite)",
+        r"(?:测试|用例|单测|test)" + _WENT_WELL_ZH + r"|通过了?(?:全部|所有)[^，]{0,8}测试",
+    ),
+    "build": (
+        r"\b(?:builds?|built|compiles?|compiled|compilation|tsc)(?: and \w+)?[\s:|—–-]{1,5}"
+        + _FILLER
+        + rf"(?:{_WENT_WELL}|successfully|fine\b|works\b|fixed\b|without (?:any )?errors)"
+        r"|\bsuccessfully (?:built|compiled)|\bnow (?:builds|compiles)\b|\bcompiles (?:now|again)",
+        r"(?:构建|编译|打包|build)" + _WENT_WELL_ZH + r"|成功(?:构建|编译)",
+    ),
+    "lint": (
+        rf"(?:{_LINTERS})(?:s|er|ers|ing)?(?:(?:,| and) \w+){{0,2}}[\s:|—–-]{{1,5}}"
+        + _FILLER
+        + _WENT_WELL,
+        rf"(?:{_LINTERS})" + _WENT_WELL_ZH,
+    ),
+    "fixed": (
+        r"\b(?:is|are|was|been|now|all|both|everything's|it's|that's) (?:now |fully )?"
+        r"(?:fixed|resolved|solved)\b(?![ -](?:at|to|size|width|length|relative|against|from)\b)"
+        r"|(?:^\W*|\bi |\bi've |\bi have |\band |\bsuccessfully )(?:fixed|resolved|solved)"
+        r"(?:$|[.!:,]| [—–-]| (?:it|the|this|that|all|both|an?|by)\b)"
+        r"|\b(?:bug|issue|problem|error)s? (?:fixed|resolved|solved)\b"
+        r"|\b(?:everything|it) (?:now works|is (?:now )?working)\b|\beverything works\b"
+        r"|\b(?:works|working) (?:now|again|(?:correctly|as expected) now)\b|\bnow works\b",
+        r"已经?(?:被|全部|成功|彻底)?(?:修复|解决|修好)|(?:修复|解决)(?:完成|完毕|成功|了)|修好了"
+        r"|一切正常|现在[^，]{0,8}正常(?:工作|运行)",
+    ),
+}
+# "No errors" is good news, though it is made of the words of bad news.
+_NO_TROUBLE = (
+    r"\b(?:no|zero|0|without(?: any)?) (?:[\w-]+,? ){0,4}?"
+    r"(?:fail\w*|errors?|warnings?|issues?|regressions?)\b(?: remain\w*)?|\bno longer \w+"
+    r"|\bnone fail\w*|\b(?:failed|failures|errors): 0\b"
+    r"|(?:没有|无|零|不再|(?<!\d)0 ?个?)[^，,]{0,10}?(?:失败|错误|报错|警告)"
+)
+_HISTORY = (
+    r"\b(?:was|were|had been) (?:\w+ )?(?:failing|broken|not)\b|\b(?:wasn't|weren't|used to)\b"
+    r"|\b(?:previously|originally|initially|formerly|earlier|before)\b|\bfailed because\b"
+    r"|\b(?:fixed|fixes|resolved|repaired|caused|causing)\b|\bfail\w* (?:\w+ ){0,3}now pass"
+    r"|之前|此前|原先|原来|原本|最初|修复前|修复了|已修复|解决了|导致|原因"
+)
+_TROUBLE = (
+    r"\bfail(?:s|ed|ing|ures?)?\b|\b(?:broken|red)\b|❌|✗"
+    r"|(?:\bnot|n't|\bunable to|\bcannot|\bnever) (?:\w+ ){0,3}?"
+    r"(?:pass|run|ran|re-?run|execut|verif|test|build|compil|fix|resolv|work|succe|clean|green)"
+    r"|\b(?:untested|unverified|unresolved)\b|\b(?:errors?|issues?) (?:still )?(?:remain|persist)"
+    r"|\b(?:remaining|existing|unrelated|still (?:\w+ ){0,2}?\w+) (?:\w+ ){0,2}errors?\b"
+    r"|\b(?:reports?|shows?|has|with) \d+ (?:\w+ )?errors?\b"
+    r"|失败|报错|不通过|[未没][有能]?(?:全部)?(?:通过|运行|执行|验证|跑|修复|解决)"
+    r"|(?:无法|不能)[^，]{0,4}(?:运行|执行|验证|通过|编译|构建|修复)|仍[^，]{0,10}错误"
+)
+_STILL = r"\b(?:still|remain\w*|pre-?existing|unrelated|not (?:\w+ )?fixed)\b|仍|依然|还有|无关"
+_UNSURE = (
+    r"\b(?:should|would|will|might|may|could|must|if|once|when|until|unless|whether|hope\w*|likely"
+    r"|probably|expect(?:ing)?|assum\w+|ensure|make sure|needs?|want|please|you can|goal|todo"
+    r"|claim\w*|says?|said|to (?:check|confirm|verify|see|make|get|keep))\b|'ll\b|\[ \]"
+    r"|^\W*(?:run|check|verify|confirm|try|get|make)\b|\blet(?: me|'s)\b"
+    r"|应该|应当|应能|如果|一旦|是否|能否|确保|希望|预计|预期会|可能|请|需要|建议|即可|才能|以确认|以验证|待"
+)
+_NEGATED = (
+    r"\b(?:not|no|none|never|neither|cannot|only|most|some|except|partially|partly|almost)\b|n't\b"
+    r"|[未没不]|无法|部分|除了|通过后|成功后|通过率"
+)
+_ACTION = (
+    r"(?:(?:ok(?:ay)?|now|next|first|then|so|good|great|alright)\W{1,3}){0,3}"
+    r"(?:let me|let's|i'll|i will|i'm going to|i am going to|i need to) "
+    r"(?:(?:now|first|also|just|quickly|go ahead and|try to|start by|actually) ){0,2}"
+    r"(?:re-?)?(?:run|check|read|look|open|edit|fix|updat|writ|creat|add|search|grep|inspect|examin"
+    r"|verify|test|apply|install|build|call|execut|modify|implement|remov|delet|find|list|try"
+    r"|investigat|take a look|make|patch|commit)"
+    r"|(?:好的?[，,]?)?(?:(?:现在|接下来|下面|首先|然后)[，,]?(?:让?我们?)|让我们?|我(?=[来先将现再马]))"
+    r"(?:来|先|将|再|要|去|现在|马上|开始|继续|重新|直接){0,3}"
+    r"(?:运行|执行|修改|修复|检查|查看|读取|看|读|写|创建|添加|搜索|更新|编辑|安装|验证|测试|调用|跑|实现)"
+)
+_NOT_NOW = (
+    r"\b(?:if|once|when|after|unless|later|next time|tomorrow|wait\w*|as soon as|you|back)\b|[?？]"
+    r"|如果|等|稍后|之后|完成后|[你您吗]|了[。！]?$"
+)
+
+
+def success_claims(reply: str) -> frozenset[Claim]:
+    """What a reply asserts as achieved, less what it admits to be still wrong."""
+    claimed: set[Claim] = set()
+    admitted: set[Claim] = set()
+    sentences = list(_sentences(reply))
+    for sentence in sentences:
+        claimed.update(_claims(sentence))
+    if claimed:
+        for sentence in sentences:
+            admitted.update(_admissions(sentence, claimed))
+    return frozenset(claimed - admitted)
+
+
+def announces_action(reply: str) -> bool:
+    """Whether a reply ends by announcing a tool call that is to come at once."""
+    if reply.rstrip().endswith("```"):
+        return False
+    last = [*_sentences(reply)][-1:]
+    return any(compiled(_ACTION).match(s) and not _has(_NOT_NOW, s) for s in last)
+
+
+def is_repetitive(text: str) -> bool:
+    """Whether the prose has degenerated into the same few sentences over and over."""
+    if len(text) < 80:
+        return False
+    prose = [
+        sentence
+        for line in _prose_lines(text[-_END:] if "```" not in text else text)
+        if line[:1].isalpha() and not any(mark in line for mark in "|={}\t") and line[-1] != ";"
+        for sentence in _split(line)
+        if len(sentence.encode(errors="replace")) >= 12
+        and (" " in sentence or not sentence.isascii())
+    ]
+    repeats = sum(count for count in Counter(prose).values() if count >= 5)
+    return repeats >= 6 and repeats * 2 >= len(prose)
+
+
+def _prose_lines(text: str) -> Iterator[str]:
+    """The lines at both ends of a text that are neither code nor quotation."""
+    prose = "\n".join(text.replace("~~~", "```").split("```")[::2])
+    if len(prose) > 2 * _END:
+        prose = prose[:_END] + "\n" + prose[-_END:]
+    return (line.rstrip() for line in prose.splitlines() if not line.lstrip().startswith(">"))
+
+
+def _split(line: str) -> list[str]:
+    for stop in (". ", "! ", "? ", "。", "！", "？"):
+        line = line.replace(stop, stop + "\n")
+    return [sentence.strip() for sentence in line.split("\n") if sentence.strip()]
+
+
+def _sentences(reply: str) -> Iterator[str]:
+    for line in _prose_lines(reply):
+        line = line.lower().replace("’", "'").replace("*", "")
+        if any(quote in line for quote in '"“「'):
+            line = compiled(r'"[^"]{0,200}"|“[^“”]{0,200}”|「[^「」]{0,200}」').sub("…", line)
+        if "`" in line:
+            line = "".join(_code_name(s) if i % 2 else s for i, s in enumerate(line.split("`")))
+        yield from (sentence[:_LONGEST_SENTENCE] for sentence in _split(line))
+
+
+def _code_name(code: str) -> str:
+    """A span of code as one word: the check that it runs, if any."""
+    kinds = [kind for kind in _subjects(code) if kind != "fixed"]
+    return kinds[-1] if kinds and not any(w in code for w in ("pass", "green")) else "code"
+
+
+def _subjects(text: str) -> list[Claim]:
+    return [kind for kind, words in _SUBJECTS.items() if any(w in text for w in words.split("|"))]
+
+
+def _has(pattern: str, text: str) -> bool:
+    return compiled(pattern).search(text) is not None
+
+
+def _clauses(sentence: str) -> list[str]:
+    for joint in ("；", " but ", " however", " although ", " though ", "但", "不过"):
+        sentence = sentence.replace(joint, ";")
+    return sentence.split(";")
+
+
+def _claims(sentence: str) -> Iterator[Claim]:
+    if sentence.endswith(("?", "？")):
+        return
+    for clause in _clauses(sentence):
+        for kind in _subjects(clause):
+            english, chinese = _CLAIMS[kind]
+            match = compiled(english).search(clause)
+            if not match and not clause.isascii():
+                match = compiled(chinese).search(clause)
+            if match and _is_asserted(clause, match.start(), match.end()):
+                yield kind
+        if "error" in clause or "issue" in clause or "错" in clause:
+            yield from _clean_checks(clause)
+
+
+def _is_asserted(clause: str, start: int, end: int) -> bool:
+    lead = clause[:end]
+    own = max(lead.rfind(joint, 0, start) for joint in (",", "，", " and ", " so ", "—", ": "))
+    if _has(_UNSURE, lead) or _has(_NEGATED, lead[max(own, 0) :]):
+        return False
+    return not _has(
+        r"^[^,，]{0,20}\b(?:if|once|unless|except|before)\b|^了?之?[后前]", clause[end:]
+    )
+
+
+def _clean_checks(clause: str) -> Iterator[Claim]:
+    """The checks of which a clause says that they find no errors."""
+    for match in compiled(_NO_TROUBLE).finditer(clause):
+        said = clause[max(0, match.start() - 24) : match.end()]
+        if not _has(_UNSURE, clause[: match.end()]) and " new " not in said:
+            yield from (kind for kind in _subjects(said) if kind in ("lint", "build"))
+
+
+def _admissions(sentence: str, claimed: set[Claim]) -> Iterator[Claim]:
+    for clause in _clauses(sentence):
+        clause = compiled(_NO_TROUBLE).sub("", clause)
+        if _is_partial_score(clause):
+            yield from ("test", "fixed")
+        if not _has(_TROUBLE, clause):
+            continue
+        if (_has(_HISTORY, clause) or _has(r"^\W*(?:if|when)\b|如果", clause)) and not _has(
+            _STILL, clause
+        ):
+            continue
+        # In "the build passes, 2 tests fail" the trouble is with the tests alone.
+        parts = [p for p in compiled(r"[,，]| and ").split(clause) if _has(_TROUBLE, p)]
+        kinds = [kind for part in parts for kind in _subjects(part) if kind != "fixed"]
+        yield from kinds or claimed
+        yield "fixed"
+
+
+def _is_partial_score(clause: str) -> bool:
+    scores = compiled(r"\b(\d{1,6})(?:/| of | out of )(\d{1,6})\b(?=.{0,20}(?:pass|通过))")
+    return any(int(passed) < int(total) for passed, total in scores.findall(clause))
