@@ -6,7 +6,7 @@ import time
 import uuid
 from pathlib import Path
 
-from deepseek_harness import DeepSeekHarness, Notification
+from deepseek_harness import DeepSeekHarness, Notification  # type: ignore[import-untyped]
 
 from .model import Json, ScriptedModel, offline_environment
 from .scenario import Scenario
