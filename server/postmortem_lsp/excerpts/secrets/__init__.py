@@ -1,0 +1,1 @@
+"""Rules that find secrets in text, one module for each way of telling them."""
