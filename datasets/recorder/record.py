@@ -8,7 +8,7 @@ from pathlib import Path
 
 from deepseek_harness import DeepSeekHarness, Notification  # type: ignore[import-untyped]
 
-from .model import Json, ScriptedModel, offline_environment
+from .model import ScriptedModel, offline_environment
 from .scenario import Scenario
 from .script import Performance
 from .scrub import events, scrub
@@ -46,18 +46,9 @@ def record(scenario: Scenario, dataset: Path) -> Path:
     for name, log in logs.items():
         (folder / name).mkdir(parents=True)
         (folder / name / LOG_NAME).write_bytes(log)
-    labels = json.dumps(labels_of(scenario, f"{session}/{LOG_NAME}"), indent=2)
+    labels = json.dumps(scenario.labels(f"{session}/{LOG_NAME}"), indent=2)
     (folder / "labels.json").write_text(labels + "\n", encoding="utf-8")
     return folder / session / LOG_NAME
-
-
-def labels_of(scenario: Scenario, log: str) -> Json:
-    turns = [
-        {"turn": n, "decision": t.decision, "causes": [*t.causes], "recovered": [*t.recovered]}
-        for n, t in enumerate(scenario.turns, start=1)
-    ]
-    labels = {"description": scenario.description, "labels": "scripted", "log": log, "turns": turns}
-    return labels | ({"secrets": [*scenario.secrets]} if scenario.secrets else {})
 
 
 def _play(scenario: Scenario, session: str, home: Path, offline: dict[str, str]) -> None:

@@ -68,6 +68,15 @@ class Scenario:
     latency: float = 0
     """Seconds that the model takes over each answer."""
 
+    def labels(self, log: str) -> Json:
+        """The content of labels.json, given the top-level log's path from that file."""
+        turns = [
+            {"turn": n, "decision": t.decision, "causes": [*t.causes], "recovered": [*t.recovered]}
+            for n, t in enumerate(self.turns, start=1)
+        ]
+        labels = {"description": self.description, "labels": "scripted", "log": log, "turns": turns}
+        return labels | ({"secrets": [*self.secrets]} if self.secrets else {})
+
 
 def bash(command: str, description: str, extra: Json | None = None, **expected: Any) -> Call:
     arguments = {"description": description, "command": command, **(extra or {})}
