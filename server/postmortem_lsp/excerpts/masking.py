@@ -1,6 +1,6 @@
 """Replace the secrets and personal names in log text with `***`."""
 
-from postmortem_lsp.excerpts.secrets import people, places, shapes
+from postmortem_lsp.excerpts.secrets import people, places, prefixes, shapes
 from postmortem_lsp.excerpts.secrets.assignments import assigned_values
 from postmortem_lsp.excerpts.secrets.names import NAME_HINTS
 from postmortem_lsp.excerpts.secrets.rule import Finder
@@ -9,7 +9,7 @@ MASK = "***"
 
 # A rule runs only if the text, in lower case, holds one of its hints. Most texts hold none.
 _RULES: tuple[tuple[tuple[str, ...], Finder], ...] = (
-    (("",), shapes.prefixed_keys),
+    (("",), prefixes.prefixed_keys),
     (("",), shapes.random_base64),
     (("eyj",), shapes.web_tokens),
     (("private key",), shapes.private_keys),
@@ -20,11 +20,8 @@ _RULES: tuple[tuple[tuple[str, ...], Finder], ...] = (
     (("authorization",), places.authorization),
     (("bearer",), places.bearer_tokens),
     (("cookie", " -b "), places.cookies),
-    (
-        (" -p", " -a ", " -w ", "pass", "securestring", "identified", "sudo -s"),
-        places.passwords_in_commands,
-    ),
-    (("curl",), places.user_and_password),
+    (places.COMMAND_HINTS, places.passwords_in_commands),
+    (("curl", " -u", " -a ", "--auth"), places.user_and_password),
     (("@", "%40"), people.email_addresses),
     (("home", "users"), people.home_folders),
     (("-home-", "-users-"), people.project_folders),

@@ -95,12 +95,16 @@ def _start(text: str, size: int) -> tuple[str, bool]:
 
 def _end(text: str, size: int) -> tuple[str, bool]:
     """Like `_start`, from the end."""
-    cut = len(text) - size - 2 * _MARGIN_BEFORE
-    if cut <= 0:
-        return mask(printable(text)), False
+    reach = size + 2 * _MARGIN_BEFORE
+    window = printable(text[-reach:])
+    if len(window) < size + _MARGIN_BEFORE:
+        reach *= 16
+        window = printable(text[-reach:])
+    if len(text) <= reach:
+        return mask(window), False
     # The window may open in the middle of a private key or of a very long token.
-    opening = "BEGIN PRIVATE KEY\n" if is_inside_private_key(text, cut) else ""
-    window = opening + printable(text[cut:])
+    opening = "BEGIN PRIVATE KEY\n" if is_inside_private_key(text, len(text) - reach) else ""
+    window = opening + window
     word = compiled(r"[\w+/=.-]*").match(window, len(opening))
     if word and word.end() > _MARGIN_BEFORE:
         return MASK + mask_part(window, word.end(), len(window)), True

@@ -23,14 +23,14 @@ _QUALIFIERS = (
 _KINDS: tuple[tuple[str, Secrecy | None], ...] = (
     (r"^_(?:old_?)?pwd$|_(?:no|ask|has|is|use|show|with|require|requires)_[a-z]+$", None),
     (r"_(?:public|pub|primary|foreign|cache|sort|partition|idempotency|row|object)_key$", None),
-    (r"_(?:page|next|continuation|cancellation|cancel|eos|bos|pad|unk|sep|cls|max)_token$", None),
+    (r"_(?:page|next|continuation|cancellation|cancel|eos|bos|pad|unk|sep|cls|per)_token$", None),
     (r"^_pass$|_(?:first|second|last|next|single|render|tests?|all|must|should|to)_pass$", "maybe"),
     (rf"(?:pass(?:word|wd|_?phrase|code)|secret|pwd|_(?:store|key|db|require)?pass|_pw)"
      rf"{_QUALIFIERS}$", "password"),
-    (rf"(?:token|credentials?|_creds|_pat|_auth|authorization|(?:api|access|secret|private|app"
+    (rf"(?:token|credentials?|_creds|_auth|authorization|(?:api|access|secret|private|app"
      rf"|auth|account|master|signing|encryption|license|client|subscription|admin|role|shared)"
      rf"_?keys?){_QUALIFIERS}$", "token"),
-    (r"(?:_key|_sk|_sig|signature|sessionid|sessid|_tokens|_secrets|_passwords)$"
+    (r"(?:_key|_sk|_pat|_sig|signature|sessionid|sessid|_tokens|_secrets|_passwords)$"
      r"|_(?:password|secret|token|api_key)_(?!.*(?:id|hash|sha|name|file|path|url|arn))", "maybe"),
 )  # fmt: skip
 

@@ -10,8 +10,13 @@ from postmortem_lsp.excerpts.secrets.rule import (
     matching,
 )
 
+# Each of the commands in `passwords_in_commands` holds one of these.
+COMMAND_HINTS = (
+    *(" -p", " -a ", " -w ", "pass", "auth", "securestring", "identified", "sudo -s"),
+    *("secret set", "vault login", "net user", "add_user"),
+)
 _ARGUMENT = r"""(?:\\?"([^"\n]*?)(?:\\?"|(?m:$))|'([^'\n]*+)|([!#-&(-_a-~]++))"""
-_SAME_COMMAND = r"\b[^\n|;&]{0,300}?"
+_SAME_COMMAND = r"\b(?:[^\n|;&]|(?<=\\)\n){0,300}?"
 _URL_PIECE = r"[\w%+/=.~-]"
 
 
@@ -23,7 +28,7 @@ def _is_given(value: str) -> bool:
 url_passwords = matching(
     r"""(?::\\?/\\?/[^\s:/"'\[]{0,100}:(?!\d{1,5}[/?#,"'])"""
     r"""((?:[^\s@"]{1,256}+)(?:@[^\s@/"',]{0,64}+(?=@)){0,4})@"""
-    r"|://([\w-]{20,256}+)@|\w:([^\s:@]{1,100}+)@(?:tcp|unix)\()",
+    r"|://([\w-]{20,256}+)@|\w:([^\s:]{1,100})@(?:tcp|unix)\()",
     _is_given,
 )
 webhooks = matching(
@@ -37,19 +42,22 @@ url_signatures = matching(
 )
 authorization = matching(
     r"""(?i:authorization[\\"'\]]{0,4} ?[:=,] ?[\\"']{0,4}(?:bearer|basic|token|bot|apikey"""
-    r"|negotiate|ntlm)) +(?!(?i:token|header|auth[a-z]*)\b)([\w+/=.~:|%-]{3,}+)"
+    r"|negotiate|ntlm)) +(?!(?i:token|header|auth[a-z]*)\b|\.)([\w+/=.~:|%-]{3,}+)"
 )
 bearer_tokens = matching(r"(?i:bearer)(?: |%20)([\w+/=.~|-]{8,}+)", looks_generated)
 passwords_in_commands = matching(
     rf"(?:(?:mysql|mariadb)[a-z-]{{0,8}}{_SAME_COMMAND} -p"
     r"|sshpass(?: -[vP]\S{0,40})? -p ?"
-    rf"|(?:(?:docker|podman|az|oc|registry) login|mongo(?:sh|dump|restore|export|import)?)"
-    rf"{_SAME_COMMAND} -p[ =]?"
+    rf"|(?:(?:docker|podman|az|oc|registry) login|twine upload"
+    rf"|mongo(?:sh|dump|restore|export|import)?){_SAME_COMMAND} -p[ =]?"
     rf"|(?:redis|valkey)-cli{_SAME_COMMAND} -a "
     rf"|\b(?:sqlcmd|bcp|unzip|zip){_SAME_COMMAND} -P ?"
     rf"|\b(?:7za?|unrar){_SAME_COMMAND} -p"
     rf"|ldap(?:search|add|modify){_SAME_COMMAND} -w "
     rf"|htpasswd -[a-zA-Z]{{0,4}}b[a-zA-Z]{{0,4}} \S{{1,200}} \S{{1,64}} "
+    rf"|gh secret set{_SAME_COMMAND} (?:-b|--body)[ =]"
+    r"|vault login (?![-\w]{1,20}=|-)|requirepass |(?:net user|ctl add_user) \S{1,64} (?!/)"
+    r"""|(?:auth ?= ?|BasicAuth)\([^,()\n]{1,64}, ?(?=\\?["'])"""
     r"| -pass(?:in|out)? pass:"
     r"|ConvertTo-SecureString (?:-(?:String|AsPlainText|Force) ){0,3}"
     r"""|(?i:identified (?:with \w{1,40} )?by|(?:with|encrypted|login) password) (?=\\?["'])"""
@@ -59,8 +67,10 @@ passwords_in_commands = matching(
     _is_given,
 )
 user_and_password = matching(
-    r"(?:(?:curl|wget|https?)\b[\s\S]{0,600}?\s(?:-[a-zA-Z]{0,4}[uU] ?|--(?:proxy-)?user[ =]))"
-    r"""(?:"[^\s:"]{0,100}:([^"\n]*+)|'[^\s:']{0,100}:([^'\n]*+)|[^\s:]{0,100}:([^\s"'`]++))""",
+    rf"(?:curl\b(?:[^\n]|(?<=[\\`^])\n){{0,600}}?\s(?:-[a-zA-Z]{{0,4}}[uU] ?|--(?:proxy-)?user[ =])"
+    rf"|(?:smbclient|lftp){_SAME_COMMAND} -[uU] ?|\bhttps? (?:\S{{1,200}} ){{0,4}}(?:-a|--auth) )"
+    r"""(?:"[^\s:"]{0,100}:([^"\n]*+)|'[^\s:']{0,100}:([^'\n]*+)"""
+    r"""|[^\s:%,]{0,100}[:%,]([^\s"'`]++))""",
     _is_given,
 )
 

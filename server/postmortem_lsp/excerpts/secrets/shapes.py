@@ -1,4 +1,4 @@
-"""Secrets that their own shape gives away: prefixed keys, JWTs and private keys."""
+"""Secrets that their own shape gives away: private keys, JWTs and random base64."""
 
 import re
 from collections.abc import Iterator
@@ -7,40 +7,16 @@ from postmortem_lsp.excerpts.secrets.rule import (
     WORD_START,
     Span,
     compiled,
-    looks_generated,
     matching,
 )
 
-# No word starts like these, so whatever follows is masked.
-_SURE_PREFIXES = (
-    r"sk-(?!learn\b)|[sr]k_(?:live|test|prod)_|whsec_|gh[pousr]_|github_pat_"
-    r"|gl(?:pat|ptt|rt|dt|cbt|oas|soat|agent)-|glsa_|xox[a-z](?:\.xox[a-z])?-|xapp-(?=\d)"
-    r"|AKIA|AIza|ya29\.|GOCSPX-|LTAI|AKID|AKLT|pypi-(?=Ag)|dckr_(?:pat|oat)_|do[opr]_v1_"
-    r"|shp(?:at|ca|pa|ss)_|sq0(?:atp|csp)-|lin_api_|sntry[su]_|nvapi-|pplx-|tvly-|gsk_|lsv2_"
-    r"|pcsk_|sb_secret_|tskey-|hv[sbr]\.(?=\w{8})|dp\.(?:pt|st|sa|ct)\.|PMAK-|NRAK-|ATATT|ATBB"
-    r"|xkeysib-|pscale_(?:tkn|pw|oauth)_|AGE-SECRET-KEY-|bce-v3/|fm[12]_|cfut_"
-)
-# These also start ordinary names, such as `hf_hub_download` or `npm_config_cache`.
-_LIKELY_PREFIXES = (
-    r"hf_|npm_|xai-|r8_|sk_|csk-|fw_|jina_|sbp_|ntn_|secret_|figd_|glc_|nfp_|pul-|rubygems_|dapi"
-    r"|vc[pk]_|phx_|hch-|tgp_v1_|ASIA|SG\.(?=[\w-]{8,40}\.)|(?:re_|key-|fc-|pat|EAA)(?=\w{24})"
-)
-_BODY = r"[A-Za-z0-9][\w+=-]{2,}+(?:\.[\w-]{12,}+|/[\w+=-]{16,}+)*+"
-_KEY = rf"{WORD_START}(?:(?:{_SURE_PREFIXES})([_-]*+{_BODY})|(?:{_LIKELY_PREFIXES})([_-]{{0,2}}{_BODY}))"
+# Checksums and ids have a label before them, such as `sha512-` or `msg_`.
+_BASE64 = r"(?<![\w+/-])[A-Za-z0-9+/]{40}(?<!h1:.{40})(?<!(?i:sha256):.{40})[A-Za-z0-9+/]*+=*+"
 _KEY_MARKER = r"(BEGIN|END) [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)? ?-*"
 # Lines of base64, with room between them for line numbers, diff signs, quotes and `\n`.
 _KEY_LINES = r"(?:[\s\S]{0,24}?[A-Za-z0-9+/=]{16,}+)++"
 _KEY_HEADERS = r"(?:(?:\s|\\+[nr]){1,8}(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]{0,120})*+"
-_SHORT_KEY_LINE = r"(?:(?:\r?\n|\\+n)[A-Za-z0-9+/=]++(?![^\n\\\"']))?"
-
-
-def prefixed_keys(text: str) -> Iterator[Span]:
-    pattern = compiled(_KEY)
-    for match in pattern.finditer(text):
-        if match[1]:
-            yield match.span(1)
-        elif looks_generated(match[2]):
-            yield match.span(2)
+_SHORT_KEY_LINE = r"(?:(?:\n|\\+n)(?:[ \d]{0,12}[→|: +-] ?)?[A-Za-z0-9+/=]++(?![^\n\\\"']))?"
 
 
 def private_keys(text: str) -> Iterator[Span]:
@@ -84,6 +60,12 @@ def _body_before(text: str, end: int) -> Iterator[Span]:
         yield end - body.end(), end - body.start(1)
 
 
+def random_base64(text: str) -> Iterator[Span]:
+    """A cloud secret key, or a line from the middle of a private key."""
+    if not text.islower():
+        yield from (run.span() for run in compiled(_BASE64).finditer(text) if _is_random(run[0]))
+
+
 def _is_random(run: str) -> bool:
     """Paths and long names use the same characters, but have far fewer capitals."""
     capitals, small = (len(re.findall(letters, run)) for letters in ("[A-Z]", "[a-z]"))
@@ -93,9 +75,4 @@ def _is_random(run: str) -> bool:
     )
 
 
-# A cloud secret key, or a line from the middle of a private key. Checksums and ids have a label.
-random_base64 = matching(
-    r"(?<![\w+/-])(?=[A-Za-z0-9+/]{40})(?<!h1:)(?<!(?i:sha256):)([A-Za-z0-9+/]++=*+)(?![_-])",
-    _is_random,
-)
 web_tokens = matching(rf"(?=eyJ){WORD_START}(eyJ[\w+/=-]{{8,}}+(?:\.{{1,2}}[\w+/=-]++){{0,4}})")
