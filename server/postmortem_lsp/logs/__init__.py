@@ -1,0 +1,1 @@
+"""From bytes to numbered lines. Knows nothing of what a line means."""

@@ -1,0 +1,98 @@
+"""Files and folders, where a zip counts as a folder: `export.zip/session.jsonl` is a path."""
+
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, TYPE_CHECKING
+
+from postmortem_lsp.errors import PostmortemError
+from postmortem_lsp.language import Phrase
+from postmortem_lsp.logs import limits
+
+if TYPE_CHECKING:
+    from zipfile import ZipFile
+
+_MISSING = Phrase("the log does not exist", "日志不存在")
+_UNREADABLE = Phrase("the log cannot be read: {reason}", "无法读取日志：{reason}")
+_NOT_REGULAR = Phrase(
+    "the log is not a regular file; save it to one first", "日志不是普通文件，请先保存为文件"
+)
+_BAD_ZIP = Phrase("the zip is damaged or encrypted", "zip 已损坏或已加密")
+
+
+def status(path: Path) -> os.stat_result:
+    """The status of the file, or of the zip that holds it."""
+    with _plain_errors():
+        return _on_disk(path).stat()
+
+
+def is_folder(path: Path) -> bool:
+    with _plain_errors():
+        if not path.is_file():
+            return path.is_dir()
+        with path.open("rb") as file:
+            return file.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
+
+
+def names_in(folder: Path) -> list[str]:
+    """The names in a folder; none if it cannot be listed."""
+    with suppress(OSError):
+        return os.listdir(folder)  # noqa: PTH208 (a Path for each entry triples the cost)
+    with suppress(OSError):
+        archive = _on_disk(folder)
+        if archive.is_file() and is_folder(archive):
+            inside = folder.relative_to(archive).parts
+            with _zip(archive) as zipped:
+                members = [tuple(name.strip("/").split("/")) for name in zipped.namelist()]
+            depth = len(inside)
+            below = [parts[depth:] for parts in members if parts[:depth] == inside]
+            return sorted({parts[0] for parts in below if parts} - {"", ".", ".."})
+    return []
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[IO[bytes]]:
+    with _plain_errors():
+        holder = _on_disk(path)
+        if not stat.S_ISREG(holder.stat().st_mode):
+            raise PostmortemError(_NOT_REGULAR)
+        if holder == path:
+            with path.open("rb") as file:
+                yield file
+            return
+        if not is_folder(holder) or path.name not in names_in(path.parent):
+            raise PostmortemError(_MISSING)
+        with _zip(holder) as zipped, zipped.open(path.relative_to(holder).as_posix()) as member:
+            yield member
+
+
+def _on_disk(path: Path) -> Path:
+    if path.exists():
+        return path
+    return next((parent for parent in path.parents if parent.is_file()), path)
+
+
+@contextmanager
+def _zip(path: Path) -> Iterator["ZipFile"]:
+    import zipfile
+    import zlib
+
+    try:
+        with zipfile.ZipFile(path) as zipped:
+            limits.check_zip(len(zipped.filelist))
+            yield zipped
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, KeyError, ValueError) as error:
+        raise PostmortemError(_BAD_ZIP) from error
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError as error:
+        raise PostmortemError(_MISSING) from error
+    except OSError as error:
+        reason = (error.strerror or type(error).__name__).lower()
+        raise PostmortemError(_UNREADABLE, {"reason": reason}) from error

@@ -1,0 +1,37 @@
+"""One line as JSON."""
+
+import codecs
+from typing import Any
+
+import msgspec
+
+# All that decoding a hostile line can raise. Nesting too deep for the stack is the last.
+ROW_ERRORS = (msgspec.MsgspecError, ValueError, RecursionError)
+
+
+def mended(line: bytes) -> tuple[bytes, bool]:
+    """A line that msgspec refused, as valid UTF-8 JSON, and whether it held a lone surrogate."""
+    import json
+
+    text = json.dumps(json.loads(line.decode("utf-8-sig", "replace")), ensure_ascii=False)
+    try:
+        return text.encode(), False
+    except UnicodeEncodeError:
+        return codecs.encode(text, "utf-8", "replace"), True
+
+
+def as_object(line: bytes | str) -> dict[str, Any] | None:
+    """The JSON object in a line, if it holds one."""
+    try:
+        try:
+            value = msgspec.json.decode(line)
+        except (msgspec.DecodeError, UnicodeError):
+            raw = line.encode(errors="replace") if isinstance(line, str) else line
+            value = msgspec.json.decode(mended(raw)[0])
+    except ROW_ERRORS:
+        return None
+    return value if isinstance(value, dict) else None
+
+
+def is_whole(line: bytes) -> bool:
+    return line.endswith(b"}") and as_object(line) is not None

@@ -1,0 +1,45 @@
+"""What the rest of the product needs to know about an agent."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, Protocol
+
+from msgspec import Struct
+
+from postmortem_lsp.trace import Event, Session
+
+
+class Text(Struct, frozen=True):
+    """The raw text of one event. It may leave only through `excerpts`."""
+
+    # A call's tool. For `Session.model`, the provider.
+    name: str = ""
+    # What a call works on, such as a command or a path. For `Session.model`, the model.
+    subject: str = ""
+    # A call's arguments, a result's output, a message, an error, a title or a directory.
+    body: str = ""
+
+
+class Reader(Protocol):
+    """Builds `session` line by line. More lines may follow at any time."""
+
+    session: Session
+
+    def feed(self, number: int, line: bytes) -> None: ...
+
+
+class Agent(Struct, frozen=True, kw_only=True):
+    name: str
+    # Whether a row from near the start of a log shows that this agent wrote it.
+    recognises: Callable[[dict[str, Any]], bool]
+    reader: Callable[[], Reader]
+    # The text of an event, given the row at its line. A `Call` gives the call, not its result.
+    text_of: Callable[[dict[str, Any], Event], Text]
+    # The folder under which the user's sessions lie.
+    root: Callable[[], Path]
+    # The user's logs: all of them, or at least those of one working directory.
+    logs: Callable[[Path | None], Iterator[Path]]
+    # The log that a session's folder stands for.
+    log_in: Callable[[Path], Path | None]
+    # Logs that may be those of a log's subagents: of the one with this id, or else of any.
+    child_logs: Callable[[Path, str | None], Iterator[Path]]

@@ -1,0 +1,16 @@
+"""DeepSeek Harness, log formats v0 to v4."""
+
+from postmortem_lsp.readers.agent import Agent
+from postmortem_lsp.readers.dsh import layout, rows, texts
+from postmortem_lsp.readers.dsh.reader import DshReader
+
+AGENT = Agent(
+    name="dsh",
+    recognises=rows.recognises,
+    reader=DshReader,
+    text_of=texts.text_of,
+    root=layout.root,
+    logs=layout.logs,
+    log_in=layout.log_in,
+    child_logs=layout.child_logs,
+)

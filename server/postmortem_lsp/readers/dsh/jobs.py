@@ -1,0 +1,67 @@
+"""Shell results, and commands that go on in the background after their call has returned."""
+
+import re
+
+from postmortem_lsp.readers.dsh import markers
+from postmortem_lsp.readers.dsh.markers import Trailer
+from postmortem_lsp.readers.dsh.rows import JobData
+from postmortem_lsp.readers.jobs import Jobs
+from postmortem_lsp.signals.runs import judge_run
+from postmortem_lsp.trace import Call, Turn
+
+_STATUS = r"\[status: [^\]\n]{1,400}\]"
+_JOB_ID = r"\b[a-z]+-[0-9a-f]{1,32}\b"
+
+
+class DshJobs(Jobs):
+    def __init__(self) -> None:
+        super().__init__()
+        self._settled: dict[str, Trailer] = {}
+
+    def shell_returned(self, turn: Turn, call: Call, call_id: str, text: str) -> None:
+        trailer = markers.trailer_of(text)
+        settled = self._settled.pop(call_id, None)
+        if settled and not trailer.is_overdue and not trailer.job:
+            # From v4 on the exit status is also logged apart from the output, which can lie.
+            if settled.exit_code == 0 and not settled.cause:
+                trailer = Trailer(text)
+            elif trailer.exit_code == 0:
+                trailer.exit_code, trailer.cause = settled.exit_code, settled.cause
+        if trailer.job:
+            self.launched(trailer.job, turn, call, is_overdue=trailer.is_overdue)
+        else:
+            judge_run(call, trailer.output, trailer.exit_code, trailer.cause)
+
+    def polled(self, call: Call, job: str, text: str) -> None:
+        self._reported(call, job, markers.trailer_of(text))
+
+    def notified(self, notice: Call, text: str) -> bool:
+        """Whether a message about jobs tells how one ended that no call has asked after."""
+        job = next((name for name in re.findall(_JOB_ID, text[:400]) if self.is_open(name)), None)
+        status = re.search(_STATUS, text)
+        if job is None or status is None:
+            return False
+        trailer = Trailer(text[status.end() :])
+        markers.read_marker(trailer, status[0])
+        self._reported(notice, job, trailer)
+        return True
+
+    def settled(self, data: JobData) -> None:
+        trailer = markers.job_trailer(data.status, data.detail)
+        if not self.is_open(data.job_id):
+            if data.tool_call:
+                self._settled[data.tool_call.call_id] = trailer
+        elif data.cause == "kill":
+            self.killed(data.job_id)
+        elif data.cause != "teardown":
+            self.ended_unseen(data.job_id, _exit_code(trailer), trailer.cause)
+
+    def _reported(self, call: Call, job: str, trailer: Trailer) -> None:
+        call.status = "ok"
+        if trailer.job_status in ("completed", "failed", "killed"):
+            self.reported(call, job, trailer.output, _exit_code(trailer), trailer.cause)
+
+
+def _exit_code(trailer: Trailer) -> int | None:
+    failed = trailer.cause or trailer.job_status != "completed"
+    return trailer.exit_code or (None if failed else 0)

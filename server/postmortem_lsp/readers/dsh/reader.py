@@ -1,0 +1,257 @@
+"""From the lines of a DSH log to a trace."""
+
+from collections.abc import Callable
+from typing import Any
+
+from postmortem_lsp.logs.rows import ROW_ERRORS, mended
+from postmortem_lsp.readers import facts
+from postmortem_lsp.readers.dsh import endings, names, rows
+from postmortem_lsp.readers.dsh.calls import Calls
+from postmortem_lsp.readers.dsh.sequence import Sequence
+from postmortem_lsp.signals.digests import digest, shareable_id
+from postmortem_lsp.trace import (
+    Call,
+    Compaction,
+    Damage,
+    Event,
+    FailedRequest,
+    Prompt,
+    Reply,
+    Retry,
+    Session,
+    Turn,
+)
+
+_CHILD_FAILED = ("failed before it finished", "ran out of room", "declined")
+_LONGEST_DELAY_MS = 10**9
+
+
+class DshReader:
+    def __init__(self) -> None:
+        self.session = Session(agent="dsh")
+        self._sequence = Sequence()
+        self._calls = Calls()
+        self._turns: dict[int, Turn] = {}
+        # Takes the events of no turn of this session's own, and is never shown.
+        self._outside = self._current = Turn(line=0, number=0)
+        self._seed_length = 0
+        self._last_inherited = -1
+        self._context = rows.Notice()
+        self._line = 0
+        self._handlers = self._handler_table()
+
+    def feed(self, number: int, line: bytes) -> None:
+        self._line = number
+        is_unsendable = False
+        try:
+            row = rows.decode(line)
+        except ROW_ERRORS:
+            if line.isspace():
+                return
+            try:
+                line, is_unsendable = mended(line)
+                row = rows.decode(line)
+            except ROW_ERRORS:
+                self._sequence.skip()
+                facts.note_damage(self.session, number)
+                return
+        if broken := self._sequence.advance(row):
+            facts.note_damage(self.session, number, broken)
+        if self._seed_length and row.seq is not None and row.seq >= self._seed_length:
+            self._drop_inherited()
+        if handler := self._handlers.get(type(row)):
+            handler(row)
+        turn = self._current
+        if turn.ending is None or turn.ending.line == number:
+            turn.last_line = number
+            turn.last_time = row.time or turn.last_time
+            if row.seq is not None:
+                turn.seq = row.seq
+        if is_unsendable and isinstance(row, rows.ToolResult | rows.UserMessage):
+            turn.unsendable.append(Event(line=number, step=turn.step, seq=row.seq))
+
+    def _handler_table(self) -> dict[type[rows.Row], Callable[[Any], object]]:
+        calls = self._calls
+        return {
+            rows.Header: self._header,
+            rows.Title: self._title,
+            rows.RequestContext: self._request_context,
+            rows.EndSeed: self._end_seed,
+            rows.TurnStart: lambda row: self._enter(row, row.data),
+            rows.StepStart: lambda row: self._enter(row, row.data),
+            rows.TurnEnd: self._turn_end,
+            rows.UserMessage: self._user_message,
+            rows.AssistantMessage: self._assistant_message,
+            rows.AssistantChunk: lambda row: self._stream_ended(row, row.data, row.data),
+            rows.Attempt: self._attempt,
+            rows.RetryPlanned: self._retry_planned,
+            rows.RetryStarted: self._retry_started,
+            rows.CompactionEnd: self._compaction_end,
+            rows.ToolCall: self._tool_call,
+            rows.ToolResult: self._tool_result,
+            **dict.fromkeys((rows.NestedStart, rows.OldNestedStart), self._nested_start),
+            **dict.fromkeys((rows.NestedEnd, rows.OldNestedEnd), self._nested_end),
+            rows.JobSettled: lambda row: calls.jobs.settled(row.data),
+            rows.ApprovalAsked: lambda row: calls.approval_asked(row.data),
+            rows.ApprovalDecided: lambda row: calls.approval_decided(row.data),
+            rows.HookResult: lambda row: calls.hook_ran(row.data),
+            rows.ChildNamed: lambda row: calls.child_named(row.data.child_id or ""),
+        }
+
+    def _place(self, row: rows.Row, step: int = 0) -> dict[str, Any]:
+        step = step if step > 0 else self._current.step
+        return {"line": self._line, "step": step, "seq": row.seq, "time": row.time}
+
+    def _enter(self, row: rows.Row, data: rows.InTurn | rows.MessageData) -> Turn:
+        """Make the turn that `data` names the current one."""
+        number, turn = data.turn, self._current
+        if number is not None and number >= 0 and (number != turn.number or turn is self._outside):
+            self._calls.start_turn()
+            if number <= self._last_inherited:
+                turn = Turn(line=self._line, number=number)  # a fork closes its parent's last turn
+            else:
+                turn = self._turns.get(number) or self._new_turn(row, number)
+            self._current = turn
+        if data.step > turn.step:
+            turn.step = data.step
+        if turn.ending and turn.ending.reason == "interrupted":
+            turn.ending = None  # a resume took the turn for dead while its own process went on
+        return turn
+
+    def _new_turn(self, row: rows.Row, number: int) -> Turn:
+        turn = self._turns[number] = Turn(line=self._line, number=number, time=row.time)
+        turn.model, turn.context_window = digest(self._context.model), self._context.context_window
+        turn.prompts, self._outside.prompts = self._outside.prompts, []
+        self.session.turns.append(turn)
+        return turn
+
+    def _header(self, row: rows.Header) -> None:
+        session = self.session
+        if session.directory:
+            return
+        session.directory = Event(line=self._line)
+        session.id = shareable_id(row.id, names.SESSION_ID)
+        session.parent = row.parent_session and shareable_id(row.parent_session, names.SESSION_ID)
+        session.is_subagent, session.created = row.origin == "subagent", row.created_at
+        self._seed_length = row.seed_length
+        if row.version > rows.NEWEST_FORMAT:
+            session.damage.append(Damage(line=self._line, cause="unsupported-format"))
+
+    def _title(self, row: rows.Title) -> None:
+        self.session.title = Event(line=self._line)
+
+    def _request_context(self, row: rows.RequestContext) -> None:
+        self.session.model, self._context = Event(line=self._line), row.data
+        self._current.model = digest(row.data.model)
+        self._current.context_window = row.data.context_window
+
+    def _end_seed(self, row: rows.EndSeed) -> None:
+        if row.data.inherited or (self._seed_length and row.seq is None):
+            self._drop_inherited()
+
+    def _drop_inherited(self) -> None:
+        """All so far is a fork's copy of its parent, and counts in the parent's log."""
+        self._last_inherited = max(self._turns, default=self._last_inherited)
+        self._seed_length = 0
+        self._turns.clear()
+        self.session.turns.clear()
+        self._current = self._outside
+
+    def _turn_end(self, row: rows.TurnEnd) -> None:
+        turn = self._enter(row, row.data)
+        turn.ending = endings.ending_of(row.data.reason, self._line, turn.step)
+        turn.ending.seq, turn.ending.time = row.seq, row.time
+
+    def _user_message(self, row: rows.UserMessage) -> None:
+        message = row.data.message or row.data
+        source, text = message.source, rows.text_in(message.content)
+        turn = self._current if self._current.ending is None else self._outside
+        if isinstance(row.surface_op, dict):
+            return
+        if source.kind == "user":
+            turn.prompts.append(Prompt(**self._place(row), digest=digest(text.strip())))
+        elif source.kind == "subagent-settled":
+            notice = Call(**self._place(row), tool="subagent", action="delegate", status="ok")
+            notice.result, notice.ends_child = Event(**self._place(row)), True
+            notice.child = shareable_id(source.sender_session_id or "", names.SESSION_ID)
+            if any(words in text[:200].partition(".")[0] for words in _CHILD_FAILED):
+                notice.status, notice.cause = "failed", "subagent-failed"
+            turn.calls.append(notice)
+        elif "job" in (source.plugin or source.kind):
+            notice = Call(**self._place(row), tool="job", action="poll")
+            notice.result = Event(**self._place(row))
+            if self._calls.jobs.notified(notice, text):
+                turn.calls.append(notice)
+
+    def _assistant_message(self, row: rows.AssistantMessage) -> None:
+        if isinstance(row.surface_op, dict):
+            return
+        data = row.data
+        turn = self._enter(row, data)
+        content = (data.message or data).content
+        blocks = [] if isinstance(content, str) else content
+        reply = Reply(**self._place(row, data.step))
+        for block in blocks:
+            reply.has_calls |= block.type == "tool-call"
+            reply.has_reasoning |= block.type == "reasoning" and bool(block.text)
+        facts.describe_reply(reply, rows.text_in(content))
+        if usage := data.usage:
+            cached = usage.cache_read_tokens + usage.cache_write_tokens
+            reply.input_tokens, reply.output_tokens = usage.input_tokens + cached, usage.output_tokens
+        turn.replies.append(reply)
+        self._calls.announced(blocks, self._line)
+
+    def _attempt(self, row: rows.Attempt) -> None:
+        if row.data.stream:
+            self._stream_ended(row, row.data, row.data.stream[-1])
+
+    def _stream_ended(self, row: rows.Row, data: rows.InTurn, item: rows.StreamItem) -> None:
+        reason = item.chunk and item.chunk.reason
+        if isinstance(reason, rows.Reason) and reason.kind == "error":
+            self._request_failed(row, data, endings.failure_in(reason))
+
+    def _request_failed(self, row: rows.Row, data: rows.InTurn, failure: rows.Failure) -> None:
+        turn = self._enter(row, data)
+        turn.failed_requests.append(FailedRequest(**self._place(row, data.step)))
+        endings.describe_failure(turn.failed_requests[-1], failure)
+
+    def _retry_planned(self, row: rows.RetryPlanned) -> None:
+        data = row.data
+        failed = self._enter(row, data).failed_requests
+        if not failed or failed[-1].retry or failed[-1].step != data.step:
+            self._request_failed(row, data, data.failure)
+        failed[-1].retry = Retry(
+            **self._place(row, data.step),
+            mode="always" if data.mode == "always" else "normal",
+            attempt=data.retry,
+            limit=data.max_retries,
+            delay_ms=round(min(data.delay_ms, _LONGEST_DELAY_MS)),
+        )
+
+    def _retry_started(self, row: rows.RetryStarted) -> None:
+        failed = self._current.failed_requests
+        if failed and failed[-1].retry:
+            failed[-1].retry.started = True
+
+    def _compaction_end(self, row: rows.CompactionEnd) -> None:
+        cause = "compaction-failed" if row.data.error else None
+        self._current.compactions.append(Compaction(**self._place(row), cause=cause))
+
+    def _tool_call(self, row: rows.ToolCall) -> None:
+        data = row.data
+        turn = self._enter(row, data)
+        call = Call(**self._place(row, data.step))
+        self._calls.called(turn, call, (data.call_id or "").strip(), data.name, data.arguments)
+
+    def _tool_result(self, row: rows.ToolResult) -> None:
+        # Pruning writes old results again, to replace them in the model's view.
+        if not isinstance(row.surface_op, dict):
+            turn = self._enter(row, row.data)
+            self._calls.returned(turn, Event(**self._place(row, row.data.step)), row.data)
+
+    def _nested_start(self, row: rows.NestedStart) -> None:
+        call, data = Call(**self._place(row), nested=True), row.data
+        self._calls.called(self._current, call, data.sub_call_id, data.name, data.arguments)
+
+    def _nested_end(self, row: rows.NestedEnd) -> None:
+        self._calls.nested_returned(self._current, Event(**self._place(row)), row.data)

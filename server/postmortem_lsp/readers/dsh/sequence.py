@@ -1,0 +1,27 @@
+"""DSH numbers its events from 0 without gaps. A break shows lost rows or a second writer."""
+
+from postmortem_lsp.readers.dsh.rows import Header, OtherRow, Row
+
+
+class Sequence:
+    def __init__(self) -> None:
+        self._next = 0
+        # False where rows of an unknown count came last: packed ones, or unreadable ones.
+        self._is_exact = True
+
+    def skip(self) -> None:
+        self._is_exact = False
+
+    def advance(self, row: Row) -> str | None:
+        """The cause of the break at this row, if there is one."""
+        seq, is_packed = row.seq, False
+        if seq is None and isinstance(row, OtherRow):
+            seq, is_packed = row.seq0, True
+        if seq is None:
+            self._is_exact &= isinstance(row, Header)
+            return None
+        expected, was_exact = self._next, self._is_exact
+        self._next, self._is_exact = seq + 1, not is_packed
+        if seq < expected:
+            return "overlapping-writers"
+        return "lost-events" if seq > expected and was_exact else None

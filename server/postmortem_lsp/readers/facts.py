@@ -1,0 +1,58 @@
+"""From the text of calls and replies to the facts that a trace keeps. Shared by all readers."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+
+from postmortem_lsp.signals import replies
+from postmortem_lsp.signals.commands import command_of
+from postmortem_lsp.signals.digests import digest, file_of, output_digest, shape_digest
+from postmortem_lsp.trace import Call, Damage, Reply, Session
+
+
+def describe_shell(call: Call, line: str, directory: str | None = None) -> None:
+    call.command = command_of(line, directory)
+    call.files = call.command.writes or call.command.reads
+    call.key = digest((line.strip(), directory))
+    call.shape = shape_digest(line)
+
+
+def describe_tool(call: Call, arguments: dict[str, Any], paths: Iterable[str] = ()) -> None:
+    """`arguments` are those that change what the tool does, without labels meant for people."""
+    text = msgspec.json.encode(arguments, order="sorted").decode()
+    call.files = tuple(map(file_of, paths))
+    call.key = digest((call.tool_key, text))
+    call.shape = digest((call.tool_key, shape_digest(text)))
+
+
+def describe_output(call: Call, output: str) -> None:
+    call.output, call.output_size = output_digest(output), len(output)
+
+
+def describe_reply(reply: Reply, text: str) -> None:
+    """Call this once `has_calls` is set."""
+    reply.has_text = bool(text) and not text.isspace()
+    if reply.has_text and not reply.has_calls:
+        reply.claims = replies.success_claims(text)
+        reply.stalls = replies.announces_action(text) or replies.is_repetitive(text)
+
+
+def note_damage(session: Session, line: int, cause: str = "damaged-log") -> None:
+    """Charge damage to the latest turn, or to the session if there is none yet."""
+    turn = session.turns[-1] if session.turns else None
+    found = turn.damage if turn else session.damage
+    # A run of bad lines is one place, however long it is.
+    if found and found[-1].cause == cause and found[-1].line + found[-1].part + 1 >= line:
+        found[-1].part = line - found[-1].line
+    else:
+        found.append(Damage(line=line, step=turn.step if turn else 0, cause=cause))
+
+
+def string_at(mapping: object, *keys: str) -> str:
+    """The first of these keys that holds a string, whatever `mapping` turns out to be."""
+    if isinstance(mapping, dict):
+        for key in keys:
+            if isinstance(value := mapping.get(key), str) and value:
+                return value
+    return ""

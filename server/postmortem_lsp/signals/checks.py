@@ -1,0 +1,152 @@
+"""Whether a program runs tests, a build or a linter, and on what."""
+
+import re
+
+from postmortem_lsp.signals.digests import digest
+from postmortem_lsp.signals.launchers import Launch
+from postmortem_lsp.trace import Check, CheckKind, Digest
+
+_TOOLS: dict[tuple[str, CheckKind], str] = {
+    ("python", "test"): "pytest unittest nose2 tox nox",
+    ("python", "build"): "py_compile compileall",
+    ("python", "lint"): "ruff mypy pyright basedpyright ty flake8 pylint black isort",
+    ("js", "test"): "jest vitest mocha ava",
+    ("js", "build"): "tsc vue-tsc webpack rollup esbuild",
+    ("js", "lint"): "eslint prettier biome oxlint stylelint",
+    ("c", "test"): "ctest",
+    ("c", "build"): "gcc g++ cc c++ clang clang++ cmake ninja",
+    ("c", "lint"): "clang-tidy",
+    ("rust", "build"): "rustc",
+    ("go", "lint"): "golangci-lint staticcheck",
+    ("jvm", "build"): "javac",
+    ("dotnet", "build"): "msbuild",
+    ("ruby", "test"): "rspec",
+    ("ruby", "lint"): "rubocop",
+    ("php", "test"): "phpunit",
+    ("shell", "test"): "bats invoke-pester",
+    ("shell", "lint"): "shellcheck pre-commit",
+}
+_DEDICATED = {name: what for what, names in _TOOLS.items() for name in names.split()}
+
+# Programs whose first operand says what they do.
+_SUBCOMMANDS: dict[str, tuple[str, dict[str, CheckKind]]] = {
+    "cargo": (
+        "rust",
+        {"test": "test", "nextest": "test", "build": "build", "check": "build", "clippy": "lint"},
+    ),
+    "go": ("go", {"test": "test", "build": "build", "vet": "lint"}),
+    "dotnet": ("dotnet", {"test": "test", "build": "build", "publish": "build"}),
+    "swift": ("swift", {"test": "test", "build": "build"}),
+    "deno": ("js", {"test": "test", "check": "build", "lint": "lint"}),
+    "playwright": ("js", {"test": "test"}),
+    "vite": ("js", {"build": "build"}),
+    "next": ("js", {"build": "build", "lint": "lint"}),
+    "manage.py": ("python", {"test": "test"}),
+}
+# Programs that run tasks which the project names.
+_TASK_RUNNERS: dict[str, str | None] = {
+    **dict.fromkeys(("npm", "pnpm", "yarn", "bun", "turbo"), "js"),
+    **dict.fromkeys(("mvn", "gradle"), "jvm"),
+    **dict.fromkeys(("make", "just", "task", "rake")),
+}
+CHECK_PROGRAMS = frozenset((*_DEDICATED, *_SUBCOMMANDS, *_TASK_RUNNERS)) - {"manage.py"}
+
+_TASK_WORDS: dict[str, CheckKind] = {
+    **dict.fromkeys(("test", "tests", "spec", "e2e", "verify"), "test"),
+    **dict.fromkeys(("build", "compile", "assemble", "package", "typecheck", "tsc"), "build"),
+    **dict.fromkeys(("lint", "clippy", "vet", "eslint", "mypy", "ruff"), "lint"),
+}
+_FILTER_OPTIONS = frozenset(
+    """-k -m -t -g -run --grep --filter --tests --testNamePattern --test-name-pattern --deselect
+    --ignore --exclude --skip --test --package --workspace -Dtest -DskipTests --select""".split()
+)
+_VALUE_OPTIONS = frozenset(
+    """-n -c -o -p -s -j -f -W -I -C --tb --config --rootdir --maxfail --timeout --reporter --color
+    --cov --cov-report --project --prefix --target --features --output-format --format --python
+    --durations -count -timeout -tags --manifest-path --ext""".split()
+)
+_FLAGS_IN = {"pytest": ("-s",), "unittest": ("-f", "-c"), "make": ("-s", "-k"), "gcc": ("-c",)}
+# Words that name no part of a project in particular.
+_EVERYTHING = frozenset(
+    "run check discover all test tests src py js ts sh ps1 mjs build lint clean".split()
+)
+_SEPARATORS = re.compile(r"[/\\.:]+")
+_WORD_SEPARATORS = re.compile(r"[-_.:]+")
+
+
+def check_of(launch: Launch, folder: Digest | None) -> Check | None:
+    program = launch.program
+    if not (launch.is_script or program in CHECK_PROGRAMS or program == "node"):
+        return None
+    operands, filters = _selection(launch)
+    family: str | None = None
+    kind: CheckKind | None = None
+    if program in _DEDICATED:
+        family, kind = _DEDICATED[program]
+    elif program in _SUBCOMMANDS:
+        family, kinds = _SUBCOMMANDS[program]
+        kind = kinds.get(operands.pop(0)) if operands else None
+    elif program in _TASK_RUNNERS:
+        if program not in ("make", "mvn", "gradle") and operands and operands[0] in _DEDICATED:
+            rest = launch.arguments[launch.arguments.index(operands[0]) + 1 :]
+            return check_of(Launch(operands[0], rest), folder)
+        family, kind = _TASK_RUNNERS[program], _kind_of_task(program, operands)
+    elif program == "node":
+        family, kind = "js", "test" if "--test" in launch.arguments else None
+    else:
+        kind, operands = _kind_in_name(program), [program]
+    if kind is None or _only_rewrites(launch):
+        return None
+    is_task = program in _TASK_RUNNERS or launch.is_script
+    targets = frozenset(filter(None, map(_components, operands)))
+    name = None if launch.is_script and program not in CHECK_PROGRAMS else program
+    return Check(kind, name, family, is_task, targets, frozenset(filters), folder)
+
+
+def _selection(launch: Launch) -> tuple[list[str], list[Digest]]:
+    operands, filters = [], []
+    flags = _FLAGS_IN.get(launch.program, ())
+    arguments = iter(launch.arguments)
+    for argument in arguments:
+        option, has_value, value = argument.partition("=")
+        if not argument.startswith("-"):
+            if not has_value and not argument.isdigit():
+                operands.append(argument)
+        elif option in _FILTER_OPTIONS and option not in flags:
+            filters.append(digest((option, value if has_value else next(arguments, ""))))
+        elif argument in _VALUE_OPTIONS and argument not in flags:
+            next(arguments, None)
+    return operands, filters
+
+
+def _kind_of_task(program: str, tasks: list[str]) -> CheckKind | None:
+    if tasks[:1] in (["install"], ["add"], ["i"], ["remove"]) and program != "mvn":
+        return None
+    kinds = [kind for task in tasks if (kind := _kind_in_name(task))]
+    if kinds:
+        return "test" if "test" in kinds else kinds[0]
+    if program == "make" and set(tasks) <= {"all", "clean"} and tasks != ["clean"]:
+        return "build"
+    if "check" in tasks or (program == "mvn" and "install" in tasks):
+        return "test" if program in ("make", "gradle", "mvn") else "lint"
+    return None
+
+
+def _kind_in_name(name: str) -> CheckKind | None:
+    words = _WORD_SEPARATORS.split(name.lower())
+    return next((_TASK_WORDS[word] for word in words if word in _TASK_WORDS), None)
+
+
+def _only_rewrites(launch: Launch) -> bool:
+    """A formatter checks nothing unless it is told to."""
+    formats = launch.program in ("black", "isort", "prettier") or launch.arguments[:1] == ["format"]
+    return formats and not any(word.startswith("--check") for word in launch.arguments)
+
+
+def _components(target: str) -> tuple[Digest, ...]:
+    """`tests/test_a.py::test_b` and `tests.test_a.test_b` have the same ones."""
+    return tuple(
+        digest(part)
+        for part in _SEPARATORS.split(target)
+        if part and not _EVERYTHING.issuperset(_WORD_SEPARATORS.split(part))
+    )

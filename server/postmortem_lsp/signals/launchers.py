@@ -1,0 +1,106 @@
+"""The program that a simple command really runs, behind `env`, `npx`, `python -m` and the like."""
+
+from msgspec import Struct
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_KEYWORDS = _set("! { } if then else elif do while until time exec nohup builtin try catch finally")
+# Each launcher, with those of its options that take a value.
+_LAUNCHERS = {
+    "env": _set("-u -C"),
+    "sudo": _set("-u -g"),
+    "nice": _set("-n"),
+    "stdbuf": _set(""),
+    "timeout": _set("-s -k --signal --kill-after"),
+    "xargs": _set("-I -n -P -L -d"),
+    "xvfb-run": _set("-s"),
+    "cross-env": _set(""),
+    "npx": _set("-p --package"),
+    "bunx": _set(""),
+    "uvx": _set("--from --with --python -p"),
+}
+_RUN_OPTIONS = _set(
+    "--with --extra --group --python -p --project --directory --package -n --name --env-file"
+)
+_RUNNERS = {
+    **dict.fromkeys(("uv", "poetry", "pipenv", "pdm", "hatch", "rye", "pipx", "pixi"), ("run",)),
+    **dict.fromkeys(("conda", "mamba", "micromamba", "coverage"), ("run",)),
+    **dict.fromkeys(("npm", "pnpm", "yarn"), ("exec", "dlx")),
+    "bundle": ("exec",),
+}
+_ALIASES = {
+    "py": "python",
+    "py.test": "pytest",
+    "nodejs": "node",
+    "gradlew": "gradle",
+    "mvnw": "mvn",
+    "gmake": "make",
+    "powershell": "pwsh",
+}
+SHELLS = _set("bash sh zsh dash pwsh cmd")
+_INTERPRETERS = SHELLS | _set("python node ruby perl php tsx ts-node source .")
+_INLINE_OPTIONS = _set("-c -lc -ec -e -p -r --eval -command /c -")
+_SCRIPT_ENDINGS = (".sh", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".ps1", ".pl", ".php")
+
+
+class Launch(Struct):
+    # In lower case, without its folder. For a script, the script's name.
+    program: str
+    arguments: list[str]
+    is_script: bool = False
+    # The program text was given on the command line or on standard input.
+    is_inline: bool = False
+
+
+def launch_of(words: list[str]) -> Launch:
+    index = 0
+    while index < len(words):
+        word = words[index]
+        if word in _KEYWORDS or ("=" in word and word.partition("=")[0].isidentifier()):
+            index += 1
+            continue
+        name = _program_name(word)
+        if name in _LAUNCHERS and index + 1 < len(words):
+            index = _skip_options(words, index + 1, _LAUNCHERS[name]) + (name == "timeout")
+        elif name in _RUNNERS and index + 2 < len(words) and words[index + 1] in _RUNNERS[name]:
+            index = _skip_options(words, index + 2, _RUN_OPTIONS)
+        elif name == "uv" and words[index + 1 : index + 2] == ["pip"]:
+            index += 1
+        elif name == "python" and "-m" in words[index + 1 : index + 4]:
+            index = words.index("-m", index) + 1
+        elif name in _INTERPRETERS:
+            return _interpreted(name, words[index + 1 :])
+        else:
+            is_script = name.endswith(_SCRIPT_ENDINGS) or word in (f"./{name}", f".\\{name}")
+            return Launch(name, words[index + 1 :], is_script)
+    return Launch("", [])
+
+
+def _program_name(word: str) -> str:
+    name = word.replace("\\", "/").rpartition("/")[2].lower()
+    if name.endswith((".exe", ".cmd", ".bat")):
+        name = name[:-4]
+    if name.startswith(("python", "pip")) and name.rstrip("0123456789.") in ("python", "pip"):
+        return name.rstrip("0123456789.")
+    return _ALIASES.get(name, name.partition("@")[0] or name)
+
+
+def _skip_options(words: list[str], index: int, with_value: frozenset[str]) -> int:
+    while index < len(words) and words[index].startswith("-") and words[index] != "-m":
+        index += 2 if words[index] in with_value else 1
+    return index + (words[index : index + 1] == ["-m"])
+
+
+def _interpreted(interpreter: str, arguments: list[str]) -> Launch:
+    for index, argument in enumerate(arguments):
+        option = argument.lower()
+        if option in ("--test", "--version", "--help", "--check"):
+            break
+        if option in _INLINE_OPTIONS and not (interpreter in SHELLS and option == "-e"):
+            return Launch(interpreter, arguments[index + 1 :], is_inline=True)
+        if not argument.startswith("-") and interpreter not in ("source", "."):
+            return Launch(_program_name(argument), arguments[index + 1 :], is_script=True)
+    return Launch(interpreter, arguments, is_inline=not arguments)

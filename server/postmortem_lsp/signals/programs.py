@@ -1,0 +1,83 @@
+"""What well-known programs are for. Only these may be named in a shareable output."""
+
+from typing import Literal
+
+from postmortem_lsp.signals.checks import CHECK_PROGRAMS
+from postmortem_lsp.signals.launchers import Launch
+
+Role = Literal["setup", "wait", "look", "probe", "lookup", "change", "inline", "install", "run"]
+
+_BY_ROLE: dict[Role, str] = {
+    "setup": """cd pushd popd export set unset source . true : trap shopt umask local read for
+        done fi case esac in break continue echo printf clear set-location write-host write-output
+        out-null out-string""",
+    "wait": "sleep wait start-sleep watch",
+    "look": """cat ls dir head tail wc find fd tree pwd sed awk sort uniq shuf cut tr stat file du
+        df env printenv date whoami id uname hostname ps ss netstat jq yq less more nl od xxd bat
+        hexdump strings realpath readlink dirname basename column tac rev seq paste comm nproc free
+        md5sum sha256sum shasum get-content gc get-childitem gci get-item get-location get-process
+        select-object select where-object sort-object measure-object format-table format-list
+        foreach-object resolve-path convertfrom-json convertto-json""",
+    # These answer "no" with exit status 1.
+    "probe": """grep egrep fgrep zgrep rg ag ack test [ [[ diff cmp pgrep pidof lsof pkill killall
+        findstr select-string test-path""",
+    # These also print a complaint when the answer is "no".
+    "lookup": "which type whereis where hash get-command",
+    "change": """cp mv rm rmdir mkdir touch chmod chown ln tee patch truncate apply_patch
+        set-content add-content out-file new-item remove-item copy-item move-item""",
+}
+_ROLES = {name: role for role, names in _BY_ROLE.items() for name in names.split()}
+
+_GIT_BY_ROLE: dict[Role, str] = {
+    "look": "status log show branch remote blame ls-tree describe shortlog reflog rev-list ls-remote",
+    "probe": "diff diff-index grep check-ignore merge-base config show-ref",
+    "lookup": "rev-parse ls-files cat-file",
+}
+_GIT_ROLES = {name: role for role, names in _GIT_BY_ROLE.items() for name in names.split()}
+
+_INSTALLERS = frozenset(
+    """pip uv poetry pipenv pdm conda mamba npm pnpm yarn bun cargo go gem bundle composer apt
+    apt-get apk dnf yum brew winget choco dotnet""".split()
+)
+_INSTALLS = frozenset(("install", "i", "add", "ci", "sync", "get", "restore", "update"))
+_QUERIES = frozenset(("show", "list", "ls", "outdated", "view", "info", "why", "freeze"))
+_OTHERS = frozenset("git gh curl wget ssh docker kubectl python node ruby java tar unzip".split())
+_NAMED = frozenset(name for name in _ROLES if name[0].isalpha())
+_NAMED |= _INSTALLERS | _OTHERS | CHECK_PROGRAMS
+_ASKS_ABOUT_ITSELF = frozenset(("--version", "-version", "--help", "--dry-run", "--collect-only"))
+
+
+def public_name(program: str) -> str | None:
+    return program if program in _NAMED else None
+
+
+def operands_of(launch: Launch) -> list[str]:
+    arguments = launch.arguments
+    while launch.program == "git" and arguments[:1] in (["-C"], ["-c"]):
+        arguments = arguments[2:]
+    return [argument for argument in arguments if not argument.startswith("-")]
+
+
+def role_of(launch: Launch, operands: list[str]) -> Role:
+    program, arguments = launch.program, launch.arguments
+    if launch.is_inline:
+        return "inline"
+    if not program:
+        return "setup"
+    if program == "sed" and any(word.startswith(("-i", "--in-place")) for word in arguments):
+        return "change"
+    if program in _ROLES and not launch.is_script:
+        return _ROLES[program]
+    if program == "command" and arguments[:1] in (["-v"], ["-V"]):
+        return "lookup"
+    if not _ASKS_ABOUT_ITSELF.isdisjoint(arguments) or arguments == ["version"]:
+        return "look"
+    return _role_of_subcommand(program, operands[0] if operands else "")
+
+
+def _role_of_subcommand(program: str, subcommand: str) -> Role:
+    if program == "git":
+        return _GIT_ROLES.get(subcommand, "run")
+    if program in _INSTALLERS and subcommand in _QUERIES:
+        return "lookup"
+    return "install" if program in _INSTALLERS and subcommand in _INSTALLS else "run"

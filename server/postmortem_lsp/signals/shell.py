@@ -1,0 +1,88 @@
+"""A bash or PowerShell command line, split into its simple commands.
+
+No shell parser on PyPI takes both dialects, half-written input and a thousand lines in a few
+milliseconds. This one never fails, takes linear time, and expands nothing.
+"""
+
+import re
+
+from msgspec import Struct, field
+
+_TOKEN = re.compile(
+    r"""
+    [ \t\r]++ | [\\`]\r?\n | \#[^\n]*+
+    | (?P<redirect> [\d&*]?(?:>>?&?|<<<|<<-?|<) (?!\() )
+    | (?P<joint> && | \|\| | \|&? | [;\n&()] )
+    | (?P<word> (?:
+        [^\s;&|()<>'"\\$`]++ | '[^']*+'? | "(?:[^"\\]++|\\.)*+"?
+        | [$<>]\((?:[^()]++|\([^()]*+\))*+\)? | `[^`\n]++` | \\[^\r\n] | [$`](?!\r?\n) | \$
+      )++ )
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_NO_QUOTES = str.maketrans("", "", "'\"")
+_NOWHERE = ("/dev/null", "$null", "nul", "NUL")
+_MOST_TOKENS = 2000
+
+
+class Simple(Struct):
+    """One program with its arguments."""
+
+    words: list[str] = field(default_factory=list)
+    writes: list[str] = field(default_factory=list)
+    discards_errors: bool = False
+    # What joins it to the next one: "&&", "||", "|", "&" or ";".
+    joint: str = ";"
+
+
+def split(line: str) -> list[Simple]:
+    simples = [Simple()]
+    redirect = ""
+    heredocs: list[str] = []
+    position = 0
+    for _ in range(_MOST_TOKENS):
+        token = _TOKEN.search(line, position)
+        if token is None:
+            break
+        position, text = token.end(), token[0]
+        if token.lastgroup == "word":
+            word = text.translate(_NO_QUOTES) if "'" in text or '"' in text else text
+            _add_word(simples[-1], word, redirect, heredocs)
+            redirect = ""
+        elif token.lastgroup == "redirect":
+            redirect = text
+        elif token.lastgroup == "joint":
+            redirect = ""
+            while text == "\n" and heredocs:
+                position = _skip_heredoc(line, position, heredocs.pop(0))
+            _add_joint(simples, text)
+    return [simple for simple in simples if simple.words or simple.writes]
+
+
+def _add_word(simple: Simple, word: str, redirect: str, heredocs: list[str]) -> None:
+    if not redirect:
+        simple.words.append(word)
+    elif redirect in ("<<", "<<-"):
+        heredocs.append(word.lstrip("\\"))
+    elif word in _NOWHERE:
+        simple.discards_errors |= redirect[0] in "2&*"
+    elif redirect.endswith(">") and not word.startswith("/dev/"):
+        simple.writes.append(word)
+
+
+def _add_joint(simples: list[Simple], text: str) -> None:
+    joint = {"\n": ";", "(": ";", ")": ";", "|&": "|"}.get(text, text)
+    if simples[-1].words or simples[-1].writes:
+        simples[-1].joint = joint
+        simples.append(Simple())
+    elif len(simples) > 1 and joint not in (";", "&"):
+        simples[-2].joint = joint  # as after the bracket in `(a; b) | c`
+
+
+def _skip_heredoc(line: str, position: int, delimiter: str) -> int:
+    while position < len(line):
+        end = line.find("\n", position) + 1 or len(line)
+        if line[position:end].strip() == delimiter:
+            return end
+        position = end
+    return position

@@ -1,0 +1,242 @@
+"""What happened in a session, whichever agent wrote it: facts, digests and positions.
+
+Nothing here holds log text. A name is on one of our own lists, an id has its agent's standard
+shape or is a digest, and `line` (1-based, in the decoded log) is the way back to the text.
+"""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct, field
+
+Digest = int
+CheckKind = Literal["test", "build", "lint"]
+
+# Stand-ins for the name of a tool that is not built in.
+MCP_TOOL = "an MCP tool"
+PLUGIN_TOOL = "a plugin tool"
+UNKNOWN_TOOL = "an unknown tool"
+
+Action = Literal[
+    "shell",
+    "read",
+    "search",
+    "web",
+    "change",
+    "delegate",  # starts a subagent, or learns how one ended
+    "poll",  # asks after work that runs in the background
+    "code",  # a program that makes calls of its own
+    "note",  # plans, questions and other bookkeeping
+    "other",
+]
+Status = Literal[
+    "pending",  # no result so far
+    "ok",
+    "no",  # a probe that answered "no", or a question that the user declined
+    "failed",
+    "aborted",  # stopped along with its turn
+    "background",  # started in the background on purpose
+    "overdue",  # outlived its timeout and went on in the background
+    "relayed",  # another call, whose `origins` name this one, carries its outcome
+]
+Outcome = Literal["completed", "cancelled", "failed"]
+
+
+class File(Struct, frozen=True):
+    """A path, reduced to what survives being spelt as relative or absolute."""
+
+    name: Digest
+    stem: Digest
+    folder: Digest | None
+
+
+class Check(Struct, frozen=True):
+    """One run of tests, a build or a linter."""
+
+    kind: CheckKind
+    program: str | None = None
+    # The language ecosystem. None for `make` and scripts, which can run anything.
+    family: str | None = None
+    # Whether the program only starts a task that the project defines, as `npm run lint` does.
+    is_task: bool = False
+    # The components of each file or test that was named. With none, everything is checked.
+    targets: frozenset[tuple[Digest, ...]] = frozenset()
+    filters: frozenset[Digest] = frozenset()
+    folder: Digest | None = None
+
+
+class Command(Struct, frozen=True):
+    """What a shell command line sets out to do."""
+
+    purpose: Literal["look", "change", "inline", "install", "run", "check"]
+    program: str | None = None
+    checks: tuple[Check, ...] = ()
+    # One digest for each thing that it runs, the same for each spelling. The last is its aim.
+    goals: tuple[Digest, ...] = ()
+    words: frozenset[Digest] = frozenset()
+    reads: tuple[File, ...] = ()
+    writes: tuple[File, ...] = ()
+    # A pipe, `||` or `;` throws away the exit status of something that matters.
+    hides_status: bool = False
+    waits: bool = False
+    # How sure it is that a failing exit status is only a probe's "no".
+    probe: Literal["never", "if-silent", "unless-complaint", "always"] = "never"
+
+
+class Event(Struct, kw_only=True, eq=False):
+    line: int
+    # Which of several things on that line; only its reader knows how they are counted.
+    part: int = 0
+    step: int = 0
+    seq: int | None = None
+    # Milliseconds since the epoch.
+    time: float | None = None
+
+    def places(self) -> Iterator[tuple[int, int | None]]:
+        """The line and sequence number of each row that records this event."""
+        yield self.line, self.seq
+
+
+class Prompt(Event, kw_only=True):
+    digest: Digest = 0
+
+
+class Call(Event, kw_only=True):
+    id: str = ""
+    tool: str = UNKNOWN_TOOL
+    action: Action = "other"
+    # Digests of the tool's real name; of that and its arguments; and of those without numbers.
+    tool_key: Digest = 0
+    key: Digest | None = None
+    shape: Digest | None = None
+    command: Command | None = None
+    files: tuple[File, ...] = ()
+    # The text that an edit looks for, or the prompt that a subagent is given.
+    payload: Digest | None = None
+    nested: bool = False
+
+    status: Status = "pending"
+    result: Event | None = None
+    cause: str | None = None
+    error_code: str | None = None
+    exit_code: int | None = None
+    # The failure showed only in the output, behind a successful exit status.
+    hidden: bool = False
+    passed: tuple[Check, ...] = ()
+    failed: tuple[Check, ...] = ()
+    failure_count: int | None = None
+    output: Digest = 0
+    output_size: int = 0
+
+    # Calls whose outcome this one carries: the launch of a job, the program around a nested call.
+    origins: tuple["Call", ...] = ()
+    # Whether this call learns how a subagent ended, and which one if the log says so.
+    ends_child: bool = False
+    child: str | None = None
+
+    @property
+    def only_looks(self) -> bool:
+        if self.command:
+            return self.command.purpose == "look"
+        return self.action in ("read", "search", "web")
+
+    @property
+    def waits(self) -> bool:
+        return self.action == "poll" or (self.command is not None and self.command.waits)
+
+    def places(self) -> Iterator[tuple[int, int | None]]:
+        yield self.line, self.seq
+        if self.result:
+            yield self.result.line, self.result.seq
+
+
+class Reply(Event, kw_only=True):
+    """One answer of the model. Only one that calls no tool is examined for claims."""
+
+    has_text: bool = False
+    has_reasoning: bool = False
+    has_calls: bool = False
+    claims: frozenset[str] = frozenset()
+    # It announces an action in place of taking it, or repeats itself.
+    stalls: bool = False
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+class Retry(Event, kw_only=True):
+    mode: Literal["normal", "always"] = "normal"
+    attempt: int = 1
+    limit: int | None = None
+    delay_ms: int = 0
+    started: bool = False
+
+
+class Fault(Event, kw_only=True):
+    """Something that went wrong outside any call. The subclass says where."""
+
+    cause: str | None = None
+    error_code: str | None = None
+    http_status: int | None = None
+
+
+class FailedRequest(Fault, kw_only=True):
+    retry: Retry | None = None
+
+    def places(self) -> Iterator[tuple[int, int | None]]:
+        yield self.line, self.seq
+        if self.retry:
+            yield self.retry.line, self.retry.seq
+
+
+class Compaction(Fault, kw_only=True):
+    """An attempt to shorten the history. It worked if it has no cause."""
+
+
+class Damage(Fault, kw_only=True):
+    """A place where the log could not be understood."""
+
+
+class Ending(Fault, kw_only=True):
+    outcome: Outcome
+    # The agent's own word for it, if that is on our list.
+    reason: str
+
+
+class Turn(Event, kw_only=True):
+    """`line` and `time` are those of its start; `step` and `seq` are the highest so far."""
+
+    number: int
+    last_line: int = 0
+    last_time: float | None = None
+    prompts: list[Prompt] = field(default_factory=list)
+    calls: list[Call] = field(default_factory=list)
+    replies: list[Reply] = field(default_factory=list)
+    failed_requests: list[FailedRequest] = field(default_factory=list)
+    compactions: list[Compaction] = field(default_factory=list)
+    damage: list[Damage] = field(default_factory=list)
+    # Rows with text that no provider accepts, such as half of a surrogate pair.
+    unsendable: list[Event] = field(default_factory=list)
+    ending: Ending | None = None
+    model: Digest | None = None
+    context_window: int | None = None
+
+    def events(self) -> list[Event]:
+        """All that happened, in the order of the log."""
+        events: list[Event] = [*self.prompts, *self.replies, *self.calls, *self.failed_requests]
+        events += [*self.compactions, *self.damage, *filter(None, [self.ending])]
+        return sorted(events, key=lambda event: event.line)
+
+
+class Session(Struct, kw_only=True, eq=False):
+    agent: str
+    id: str = "unknown"
+    parent: str | None = None
+    is_subagent: bool = False
+    created: float | None = None
+    turns: list[Turn] = field(default_factory=list)
+    # Damage outside any turn, or to all of them, as a newer format is.
+    damage: list[Damage] = field(default_factory=list)
+    # The rows whose text gives the working directory, the title, and the provider and model.
+    directory: Event | None = None
+    title: Event | None = None
+    model: Event | None = None
