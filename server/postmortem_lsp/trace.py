@@ -195,6 +195,9 @@ class Compaction(Fault, kw_only=True):
 class Damage(Fault, kw_only=True):
     """A place where the log could not be understood."""
 
+    # Where a run of bad lines ends.
+    last_line: int = 0
+
 
 class Ending(Fault, kw_only=True):
     outcome: Outcome
@@ -240,3 +243,5 @@ class Session(Struct, kw_only=True, eq=False):
     directory: Event | None = None
     title: Event | None = None
     model: Event | None = None
+    # Subagents whose events are in this same log.
+    inline_children: list["Session"] = field(default_factory=list)

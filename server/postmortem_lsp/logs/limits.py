@@ -15,7 +15,9 @@ _TOO_LARGE = Phrase(
 _LINE_TOO_LONG = Phrase(
     "line {line} is over the limit of {limit} MiB", "第 {line} 行超过 {limit} MiB 的上限"
 )
-_TOO_MANY_LINES = Phrase("the log is over the limit of {limit:,} lines", "日志超过 {limit:,} 行的上限")
+_TOO_MANY_LINES = Phrase(
+    "the log is over the limit of {limit:,} lines", "日志超过 {limit:,} 行的上限"
+)
 _TOO_MANY_MEMBERS = Phrase(
     "the zip is over the limit of {limit:,} files", "zip 内的文件数超过 {limit:,} 的上限"
 )

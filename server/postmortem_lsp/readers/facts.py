@@ -43,10 +43,10 @@ def note_damage(session: Session, line: int, cause: str = "damaged-log") -> None
     turn = session.turns[-1] if session.turns else None
     found = turn.damage if turn else session.damage
     # A run of bad lines is one place, however long it is.
-    if found and found[-1].cause == cause and found[-1].line + found[-1].part + 1 >= line:
-        found[-1].part = line - found[-1].line
+    if found and found[-1].cause == cause and found[-1].last_line + 1 >= line:
+        found[-1].last_line = line
     else:
-        found.append(Damage(line=line, step=turn.step if turn else 0, cause=cause))
+        found.append(Damage(line=line, last_line=line, step=turn.step if turn else 0, cause=cause))
 
 
 def string_at(mapping: object, *keys: str) -> str:

@@ -1,6 +1,7 @@
 """What a whole command line sets out to do, and whether its exit status can be believed."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Literal
 
 from msgspec import Struct
@@ -61,7 +62,9 @@ def _parts(line: str, directory: str | None, depth: int = 0) -> Iterator[_Part]:
     for simple in shell.split(line):
         launch = launch_of(simple.words)
         if launch.is_inline and launch.program in SHELLS and launch.arguments:
-            inner = launch.arguments[0] if " " in launch.arguments[0] else " ".join(launch.arguments)
+            inner = (
+                launch.arguments[0] if " " in launch.arguments[0] else " ".join(launch.arguments)
+            )
             nested = list(_parts(inner, directory, depth + 1)) if depth < _DEEPEST_SHELL else []
             if nested:
                 nested[-1].simple.joint = simple.joint
@@ -133,7 +136,7 @@ def _hides_status(parts: list[_Part], active: list[_Part], deciding: list[_Part]
     if any(part.check for part in hidden):
         return True
     # Errors in the output prove nothing if the line also prints a file, which may quote them.
-    piped = {id(after) for before, after in zip(parts, parts[1:], strict=False) if before.simple.joint == "|"}
+    piped = {id(after) for before, after in pairwise(parts) if before.simple.joint == "|"}
     prints_file = any(part.role in ("look", "probe") and id(part) not in piped for part in parts)
     return bool(hidden) and not prints_file
 

@@ -1,14 +1,12 @@
 """What a shell command's output says about how it went."""
 
 import re
-from typing import Literal
 
 import msgspec
 
 from postmortem_lsp.signals import check_lines, error_lines
 from postmortem_lsp.signals.signatures import Signature, compiled, ends_of, matches, shows
-
-CheckKind = Literal["test", "build", "lint"]
+from postmortem_lsp.trace import CheckKind
 
 
 class Verdict(msgspec.Struct, frozen=True):

@@ -29,7 +29,8 @@ _BY_ROLE: dict[Role, str] = {
 _ROLES = {name: role for role, names in _BY_ROLE.items() for name in names.split()}
 
 _GIT_BY_ROLE: dict[Role, str] = {
-    "look": "status log show branch remote blame ls-tree describe shortlog reflog rev-list ls-remote",
+    "look": """status log show branch remote blame ls-tree describe shortlog reflog rev-list
+        ls-remote""",
     "probe": "diff diff-index grep check-ignore merge-base config show-ref",
     "lookup": "rev-parse ls-files cat-file",
 }

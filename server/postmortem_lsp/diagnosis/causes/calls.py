@@ -80,6 +80,7 @@ CAUSES = (
     ),
     Cause(
         name="empty-tool-call",
+        refines="unknown-tool",
         codes=("tool_error",),
         kind="check_compatibility",
         fixer="provider",
@@ -131,6 +132,7 @@ CAUSES = (
     ),
     Cause(
         name="call-aborted",
+        refines="tool-failed",
         codes=("tool_error",),
         kind="check_external_state",
         fixer="agent",

@@ -26,6 +26,8 @@ Fixer = Literal["agent", "user", "provider"]
 
 class Cause(Struct, frozen=True, kw_only=True):
     name: str
+    # The broader cause under which this one is published, if it is only a variant.
+    refines: str | None = None
     codes: tuple[FindingCode, ...]
     kind: ActionKind
     fixer: Fixer

@@ -31,6 +31,7 @@ CAUSES = (
     ),
     Cause(
         name="dependency-conflict",
+        refines="missing-dependency",
         codes=("tool_error",),
         kind="check_compatibility",
         fixer="agent",

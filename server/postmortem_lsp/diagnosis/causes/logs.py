@@ -57,6 +57,7 @@ CAUSES = (
     ),
     Cause(
         name="torn-log",
+        refines="damaged-log",
         codes=("compat_mismatch",),
         kind="check_compatibility",
         fixer="user",
@@ -83,6 +84,7 @@ CAUSES = (
     ),
     Cause(
         name="overlapping-writers",
+        refines="damaged-log",
         codes=("compat_mismatch",),
         kind="check_compatibility",
         fixer="user",
@@ -110,6 +112,7 @@ CAUSES = (
     ),
     Cause(
         name="lost-events",
+        refines="damaged-log",
         codes=("compat_mismatch",),
         kind="check_compatibility",
         fixer="user",
@@ -131,33 +134,6 @@ CAUSES = (
         verification=Phrase(
             "Done when sequence numbers run from the start with no gap.",
             "序号从头连续，没有缺口，即为完成。",
-        ),
-    ),
-    Cause(
-        name="harness-may-refuse",
-        codes=("compat_mismatch",),
-        kind="check_compatibility",
-        fixer="user",
-        title=Phrase(
-            "DSH will likely refuse to load this log",
-            "DSH 很可能拒绝加载这份日志",
-        ),
-        meaning=Phrase(
-            "The log reads fine here, but DSH is stricter: its first frame is not the header "
-            "alone, or it has an unknown plugin event or a field that migration refuses.",
-            "日志在这里能正常读取，但 DSH 更严格：第一帧里不只有文件头，或含有未知的插件事件、"
-            "迁移时不被接受的字段。",
-        ),
-        advice=Phrase(
-            "Keep the file, since its data is intact, and open it with the DSH release and "
-            "plugins that wrote it. If it was recompressed, restore the original. If it stops DSH "
-            "from starting, stop DSH and move that session's folder out of the sessions folder.",
-            "数据是完好的，请保留文件，用当初写入它的 DSH 版本和插件打开。如果被重新压缩过，"
-            "请恢复原文件。如果它导致 DSH 无法启动，先停掉 DSH，再把该会话的文件夹移出会话目录。",
-        ),
-        verification=Phrase(
-            "Done when DSH opens the session, or the work goes on in a new one.",
-            "DSH 能打开该会话，或已在新会话中继续工作，即为完成。",
         ),
     ),
 )

@@ -227,6 +227,7 @@ CAUSES = (
     ),
     Cause(
         name="wrong-base-url",
+        refines="provider-not-found",
         codes=("turn_failed",),
         kind="check_resource",
         fixer="user",
@@ -252,6 +253,7 @@ CAUSES = (
     ),
     Cause(
         name="content-filtered",
+        refines="provider-bad-request",
         codes=("turn_failed",),
         kind="review_prior_findings",
         fixer="user",

@@ -82,6 +82,7 @@ CAUSES = (
     ),
     Cause(
         name="reasoning-exhausted",
+        refines="max-tokens",
         codes=("turn_failed",),
         kind="reduce_context",
         fixer="user",
@@ -210,6 +211,7 @@ CAUSES = (
     ),
     Cause(
         name="turn-aborted",
+        refines="turn-failed",
         codes=("turn_failed",),
         kind="check_external_state",
         fixer="user",

@@ -80,7 +80,7 @@ class Calls:
         ids = (message.source.call_id, message.tool_call_id, inner.tool_call_id, data.call_id)
         call_id = next(filter(None, ids), "").strip()
         is_error = bool(message.is_error or inner.is_error or data.is_error)
-        result = _Result(event, rows.text_in(content), is_error, data.error and data.error.code)
+        result = _Result(event, rows.text_in(content), is_error, _code_of(data.error))
         key = _key(call_id, event.step)
         opened = self._take(key)
         if opened is None:
@@ -97,7 +97,7 @@ class Calls:
             call = Call(line=event.line, step=event.step, seq=event.seq, nested=True)
             self.called(turn, call, data.sub_call_id, data.name, data.arguments)
         if opened := self._take(key):
-            text, code = rows.text_in(data.content), data.error and data.error.code
+            text, code = rows.text_in(data.content), _code_of(data.error)
             self._judge(turn, opened, _Result(event, text, bool(data.is_error), code))
             if outer := self._open.get(data.parent_call_id):
                 outer[0].last_nested = opened.call if data.is_error else None
@@ -179,6 +179,10 @@ class Calls:
                 call.child = shareable_id(child, names.SESSION_ID)
             else:
                 call.ends_child = True
+
+
+def _code_of(error: rows.Failure | None) -> str | None:
+    return error.code if error else None
 
 
 def _key(call_id: str, step: int) -> str:

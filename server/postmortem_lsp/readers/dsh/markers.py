@@ -76,7 +76,9 @@ def read_marker(trailer: Trailer, marker: str) -> None:
     elif marker.startswith("[shell exited: code "):
         digits = marker[len("[shell exited: code ") : -1]
         trailer.exit_code = int(digits) if digits.isdecimal() and len(digits) < 12 else None
-    trailer.cause = next((c for start, c in _CAUSES.items() if marker.startswith(start)), trailer.cause)
+    trailer.cause = next(
+        (c for start, c in _CAUSES.items() if marker.startswith(start)), trailer.cause
+    )
 
 
 def job_trailer(status: str, detail: str | None) -> Trailer:

@@ -197,7 +197,10 @@ class DshReader:
         facts.describe_reply(reply, rows.text_in(content))
         if usage := data.usage:
             cached = usage.cache_read_tokens + usage.cache_write_tokens
-            reply.input_tokens, reply.output_tokens = usage.input_tokens + cached, usage.output_tokens
+            reply.input_tokens, reply.output_tokens = (
+                usage.input_tokens + cached,
+                usage.output_tokens,
+            )
         turn.replies.append(reply)
         self._calls.announced(blocks, self._line)
 

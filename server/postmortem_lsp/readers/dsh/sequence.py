@@ -8,6 +8,8 @@ class Sequence:
         self._next = 0
         # False where rows of an unknown count came last: packed ones, or unreadable ones.
         self._is_exact = True
+        # Events without a header are someone's selection, whose gaps mean nothing.
+        self._is_whole_log = False
 
     def skip(self) -> None:
         self._is_exact = False
@@ -18,7 +20,10 @@ class Sequence:
         if seq is None and isinstance(row, OtherRow):
             seq, is_packed = row.seq0, True
         if seq is None:
+            self._is_whole_log |= isinstance(row, Header)
             self._is_exact &= isinstance(row, Header)
+            return None
+        if not self._is_whole_log:
             return None
         expected, was_exact = self._next, self._is_exact
         self._next, self._is_exact = seq + 1, not is_packed

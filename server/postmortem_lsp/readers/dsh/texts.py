@@ -60,5 +60,5 @@ def _error_in(kind: str, data: dict[str, Any]) -> str:
     else:
         last = data["stream"][-1] if kind == "assistant/attempt" and data.get("stream") else data
         chunk = msgspec.convert(last, rows.StreamItem).chunk
-        reason = chunk and chunk.reason
+        reason = chunk.reason if chunk else None
     return (endings.failure_in(reason).message or "") if isinstance(reason, rows.Reason) else ""
