@@ -14,7 +14,12 @@ class Phrase(Struct, frozen=True):
     zh: str
 
     def say(self, language: Language, /, **fields: object) -> str:
-        return (self.zh if language == "zh" else self.en).format(**fields)
+        """A field may itself be a phrase."""
+        text = self.zh if language == "zh" else self.en
+        if not fields:
+            return text
+        said = {k: v.say(language) if isinstance(v, Phrase) else v for k, v in fields.items()}
+        return text.format(**said)
 
 
 def language_of(locale: str) -> Language:

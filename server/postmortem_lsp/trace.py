@@ -141,6 +141,11 @@ class Call(Event, kw_only=True):
         return self.action in ("read", "search", "web")
 
     @property
+    def changes_files(self) -> bool:
+        writes = self.action == "change" or (self.command is not None and bool(self.command.writes))
+        return writes and self.status == "ok"
+
+    @property
     def waits(self) -> bool:
         return self.action == "poll" or (self.command is not None and self.command.waits)
 

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from datasets.masking import cases
-from postmortem_lsp.excerpts.snippets import display_width, head, one_line, pad, tail, whole
+from postmortem_lsp.columns import display_width, pad
+from postmortem_lsp.excerpts.snippets import head, one_line, tail, whole
 
 FILLER = "an ordinary line\n" * 10_000
 KEY = "sk-" + "Zq81" * 8

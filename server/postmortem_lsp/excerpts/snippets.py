@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 
+from postmortem_lsp.columns import display_width
 from postmortem_lsp.excerpts.inert import printable
 from postmortem_lsp.excerpts.masking import MASK, mask, mask_part
 from postmortem_lsp.excerpts.secrets.rule import compiled
@@ -50,20 +51,6 @@ def whole(text: str, characters: int) -> str:
         return ELLIPSIS[:characters]
     end = _end(text, characters)[0] if is_cut else start
     return start[: room - room // 2] + gap + end[-(room // 2) :]
-
-
-def display_width(text: str) -> int:
-    """The columns that printable text takes in a terminal."""
-    if text.isascii():
-        return len(text)
-    from wcwidth import wcswidth  # Slow to import, and most text is ASCII.
-
-    width: int = wcswidth(text)
-    return width if width >= 0 else len(text)
-
-
-def pad(text: str, width: int) -> str:
-    return text + " " * (width - display_width(text))
 
 
 def _fit(line: str, width: int) -> str:

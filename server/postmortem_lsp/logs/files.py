@@ -28,6 +28,14 @@ def status(path: Path) -> os.stat_result:
         return _on_disk(path).stat()
 
 
+def modified(path: Path) -> float:
+    """When the file last changed, in seconds since the epoch; 0 if it is gone."""
+    try:
+        return status(path).st_mtime
+    except PostmortemError:
+        return 0
+
+
 def is_folder(path: Path) -> bool:
     with _plain_errors():
         if not path.is_file():

@@ -46,6 +46,7 @@ class Log:
         self.path = path
         self.content = content
         self.is_compressed = False
+        self.head = b""
         # The last frame or line is incomplete: the writer crashed, or is still writing.
         self.is_torn = False
         self.line_count = 0
@@ -89,7 +90,7 @@ class Log:
         return nullcontext(io.BytesIO(self.content))
 
     def _sniff(self, file: IO[bytes]) -> None:
-        head = file.read(_WITNESS_BYTES * 4)
+        head = self.head = file.read(_WITNESS_BYTES * 4)
         for start, (phrase, name) in _REFUSED_STARTS.items():
             if head.startswith(start):
                 raise PostmortemError(phrase, {"name": name})

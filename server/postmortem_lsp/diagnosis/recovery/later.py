@@ -1,0 +1,94 @@
+"""What the later steps of a turn achieved. It is filled from the turn's end backwards."""
+
+from collections import deque
+from collections.abc import Hashable, Iterator
+
+from postmortem_lsp.diagnosis.recovery.coverage import Passes
+from postmortem_lsp.signals.runs import CHECK_CAUSES
+from postmortem_lsp.trace import Call, File
+
+BAD_CALLS = ("invalid-args", "invalid-tool-json")
+REFUSALS = ("approval-rejected", "approval-unavailable", "hook-denied", "needless-escalation")
+# With these, the command never got as far as its own work.
+_NOT_STARTED = (*BAD_CALLS, *REFUSALS, "sandbox-unavailable", "runtime-killed", "call-aborted")
+_NOT_STARTED_EITHER = ("command-not-found", "command-syntax", "sandbox-denied")
+_SEARCHERS = ("ls", "dir", "find", "fd", "tree", "grep", "rg", "get-childitem", "git")
+_NEARBY_COMMANDS = 8
+
+
+class Later:
+    def __init__(self) -> None:
+        self._nearest: dict[Hashable, Call] = {}
+        self.passes = Passes()
+        self.commands: deque[tuple[frozenset[int], Call]] = deque(maxlen=_NEARBY_COMMANDS)
+        self.good_steps = 0
+
+    def first(self, *deeds: Hashable) -> Call | None:
+        """The nearest call that did the first of these deeds that was done at all."""
+        return next((self._nearest[deed] for deed in deeds if deed in self._nearest), None)
+
+    def changing(self, file: File) -> Call | None:
+        if file.folder is None:
+            return self.first(("changed", file.name))
+        return self.first(("changed", file.name, file.folder), ("changed", file.name, None))
+
+    def add(self, call: Call, credited: Call) -> None:
+        """`credited` is the call itself, or the call that had a subagent make it."""
+        for check in call.passed:
+            self.passes.add(check, credited)
+            self._nearest["pass"] = self._nearest["ran", check.kind] = credited
+        deeds = self._deeds(call) if call.status in ("ok", "no") else _attempts(call)
+        self._nearest.update(dict.fromkeys(deeds, credited))
+        if call.status == "ok" and call.command and not call.only_looks:
+            self.commands.appendleft((call.command.words, credited))
+
+    def _deeds(self, call: Call) -> Iterator[Hashable]:
+        yield "accepted", call.tool_key
+        yield "same", call.key
+        if call.status == "no" and not call.only_looks:
+            return
+        yield "tool", call.tool_key
+        yield "action", call.action
+        if call.command:
+            yield "purpose", call.command.purpose
+            yield from (("goal", goal) for goal in call.command.goals)
+            yield from (("ran", check.kind) for check in call.command.checks)
+        if call.ends_child:
+            yield "delegated"
+        if call.action not in ("read", "note", "poll"):
+            yield "work"
+        if call.status == "ok":
+            yield from self._deeds_on_files(call)
+
+    def _deeds_on_files(self, call: Call) -> Iterator[Hashable]:
+        command = call.command
+        changed = command.writes if command else call.files if call.action == "change" else ()
+        if changed or call.action == "change":
+            yield "change"
+            yield "replaced", call.payload
+        for file in changed:
+            yield "changed", file.name
+            yield "changed", file.name, file.folder
+        yield from (("saw", file.stem) for file in call.files)
+        searches = call.action == "search" or (command and command.program in _SEARCHERS)
+        if searches and call.only_looks:
+            if self.first("read"):
+                yield "search-then-read"
+        elif call.only_looks and call.files:
+            yield "read"
+
+
+def _attempts(call: Call) -> Iterator[Hashable]:
+    """Even a call that failed, or is still running, shows that earlier obstacles are gone."""
+    if call.status in ("background", "relayed"):
+        yield "accepted", call.tool_key
+    if call.status == "background" and call.command:
+        yield from (("launched", goal) for goal in call.command.goals)
+    if call.status != "failed" or call.cause in BAD_CALLS:
+        return
+    yield "accepted", call.tool_key
+    if call.cause in CHECK_CAUSES:
+        yield "ran", CHECK_CAUSES[call.cause]
+        yield from (("verdict", check.kind, call.cause) for check in call.failed)
+    if call.command and call.cause not in (*_NOT_STARTED, *_NOT_STARTED_EITHER):
+        yield from (("started", goal) for goal in call.command.goals[-1:])

@@ -1,0 +1,91 @@
+"""One pass over a turn, from its last step to its first, that lists and judges its failures."""
+
+from collections.abc import Callable, Hashable, Iterator
+from itertools import groupby
+
+from postmortem_lsp.diagnosis.case import Failure
+from postmortem_lsp.diagnosis.finding import ChildFinding, Finding, Report
+from postmortem_lsp.diagnosis.recovery.later import Later
+from postmortem_lsp.diagnosis.recovery.remedies import remedy
+from postmortem_lsp.trace import Call, Turn
+
+# The report on the subagent's turn whose end a call learns, if its log is at hand.
+ChildReports = Callable[[Call], Report | None]
+
+_LACKING = ("missing-dependency", "command-not-found")
+
+
+def failures_in(turn: Turn, child_report: ChildReports) -> list[Failure]:
+    children = {call: child_report(call) for call in turn.calls if call.ends_child}
+    failed = {
+        call: found
+        for call in turn.calls
+        if (call.cause or call.ends_child) and (found := _failures(call, turn, children.get(call)))
+    }
+    later = Later()
+    # What the failures that stay unresolved, among the later ones, were in want of.
+    wanted: set[Hashable] = set()
+    left = len(failed)
+    for _, group in groupby(reversed(turn.calls), key=lambda call: call.step):
+        if not left:
+            break
+        calls = list(group)
+        failures = [failure for call in calls for failure in failed.get(call, ())]
+        for failure in failures:
+            _judge(failure, later, wanted)
+        for failure in failures:
+            if failure.resolution is None:
+                wanted.update(_wants(failure))
+        for call in calls:
+            left -= call in failed
+            if child := children.get(call):
+                for made in reversed(child.turn.calls):
+                    later.add(made, call)
+            if not (child and call in failed):
+                later.add(call, call)
+        later.good_steps += not failures
+    return [failure for failures in failed.values() for failure in failures]
+
+
+def _failures(call: Call, turn: Turn, child: Report | None) -> list[Failure]:
+    if child:
+        passed_on = [finding for finding in child.findings if _concerns_parent(finding, child)]
+        if passed_on or child.decision == "cancelled":
+            return [Failure(call, f.name, ChildFinding(child.session, f)) for f in passed_on]
+    if call.status == "aborted":
+        counts = turn.ending is not None and turn.ending.outcome == "failed"
+    elif call.status == "overdue":
+        counts = turn.ending is not None and turn.ending.outcome != "cancelled"
+    else:
+        counts = call.status == "failed"
+    return [Failure(call, call.cause)] if counts and call.cause else []
+
+
+def _concerns_parent(finding: Finding, child: Report) -> bool:
+    """A child that was sent to look around misses often. That matters only if it gave up there."""
+    last = finding.events[-1]
+    if isinstance(last, Call) and last.only_looks and finding.severity == "warning":
+        return not any(call.status == "ok" and call.step > last.step for call in child.turn.calls)
+    return finding.code not in ("compat_mismatch", "model_retry")
+
+
+def _judge(failure: Failure, later: Later, wanted: set[Hashable]) -> None:
+    attempt = failure.attempt
+    resolution = remedy(attempt, failure.cause, later)
+    if resolution and resolution.how != "fixed" and not wanted.isdisjoint(_supplies(attempt)):
+        resolution = None
+    failure.resolution = resolution
+    if resolution is None and attempt.failed:
+        failure.passed_in_part = later.passes.of_kind.get(attempt.failed[-1].kind)
+
+
+def _wants(failure: Failure) -> Iterator[Hashable]:
+    yield from (file.name for file in failure.attempt.files)
+    if failure.cause in _LACKING:
+        yield "install"
+
+
+def _supplies(call: Call) -> Iterator[Hashable]:
+    yield from (file.name for file in call.files)
+    if call.command:
+        yield call.command.purpose

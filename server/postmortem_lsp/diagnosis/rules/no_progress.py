@@ -1,0 +1,52 @@
+"""Long loops of calls that succeed and change nothing. Waiting for a job is no such loop."""
+
+from collections.abc import Hashable, Iterator
+
+from postmortem_lsp.diagnosis import cycles
+from postmortem_lsp.diagnosis.case import Case
+from postmortem_lsp.diagnosis.finding import Finding
+from postmortem_lsp.trace import Call
+
+_LEAST_REPEATS = 6
+_LEAST_CYCLES = 4
+# Calls that differ in a number are honest paging, unless there are many and each gains little.
+_LEAST_NEAR_REPEATS = 25
+_LITTLE_OUTPUT = 500
+
+
+def find(case: Case) -> Iterator[Finding]:
+    calls = case.turn.calls
+    if len(calls) < _LEAST_REPEATS:
+        return
+    progress = cycles.last_progress(calls)
+    seen: set[Call] = set()
+    for stretch in _stretches(calls):
+        loop = calls[stretch]
+        edits = {call.key for call in loop if call.changes_files}
+        if seen.isdisjoint(loop) and len(edits) < 2:
+            seen.update(loop)
+            resolution = cycles.escape_from(loop, progress)
+            yield Finding(name="no-progress", events=tuple(loop), resolution=resolution)
+
+
+def _stretches(calls: list[Call]) -> Iterator[slice]:
+    exact = [(call.key, call.output) if _is_idle(call) else call for call in calls]
+    if len(set(exact)) < len(exact):
+        for period in range(1, cycles.LONGEST_PERIOD + 1):
+            least = _LEAST_REPEATS if period == 1 else _LEAST_CYCLES
+            yield from cycles.stretches(exact, period, least)
+    if len(calls) >= _LEAST_NEAR_REPEATS:
+        yield from cycles.stretches(list(map(_likeness, calls)), 1, _LEAST_NEAR_REPEATS)
+
+
+def _is_idle(call: Call) -> bool:
+    return call.status in ("ok", "no") and call.key is not None and not call.waits
+
+
+def _likeness(call: Call) -> Hashable:
+    if not _is_idle(call) or call.nested or call.changes_files:
+        return call
+    if call.only_looks and call.output_size < _LITTLE_OUTPUT:
+        # A shell command's operands hold its counter, as in `sed -n 7p`.
+        return call.shape, call.files[-1:]
+    return call.shape, call.output

@@ -1,0 +1,44 @@
+"""The masked text behind one step, at more length than a timeline row has."""
+
+from msgspec import Struct
+
+from postmortem_lsp.excerpts import snippets
+from postmortem_lsp.readers.transcript import Transcript
+from postmortem_lsp.trace import Call, Damage, Event
+
+_SUBJECT_LINES = 10
+_OUTPUT_LINES = 16
+_MESSAGE_CHARACTERS = 1200
+
+
+class Evidence(Struct, frozen=True):
+    """Masked and printable, but still untrusted: Markdown needs `inert` around it."""
+
+    # A call's tool under its real name, and its command or path.
+    tool: str = ""
+    subject: str = ""
+    # The telling end of a call's output, or the text of any other event.
+    body: str = ""
+
+
+def evidence_of(
+    transcript: Transcript, event: Event, output_lines: int = _OUTPUT_LINES
+) -> Evidence:
+    if type(event) in (Event, Damage):
+        return Evidence()
+    if not isinstance(event, Call):
+        return Evidence(
+            body=snippets.whole(transcript.text(event).body.strip(), _MESSAGE_CHARACTERS)
+        )
+    # The call that learns how a job ended does not have the job's command.
+    asked = event.origins[0] if event.origins and event.action == "poll" else event
+    texts = dict(transcript.texts(filter(None, (asked, event.result))))
+    call = texts.get(asked)
+    result = texts.get(event.result) if event.result else None
+    # A program's verdict comes last; a tool's error and a file's content start at the top.
+    cut = snippets.tail if event.command and not event.only_looks else snippets.head
+    return Evidence(
+        snippets.one_line(call.name, 80) if call else "",
+        snippets.head(call.subject, _SUBJECT_LINES, 400) if call else "",
+        cut(result.body, output_lines) if result else "",
+    )

@@ -1,0 +1,86 @@
+"""One log of any agent: recognised by its content, read as it grows, and asked for text."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+
+from postmortem_lsp.logs.log import Log
+from postmortem_lsp.logs.rows import ROW_ERRORS, as_object
+from postmortem_lsp.readers.agent import Text
+from postmortem_lsp.readers.recognition import recognise
+from postmortem_lsp.trace import Event, Session
+
+# Told the number of lines read so far, now and then. It may raise to stop the reading.
+Progress = Callable[[int], object]
+
+_LINES_PER_PROGRESS = 2000
+# By then each agent has said which session this is, and where it runs.
+_OPENING_LINES = 20
+
+
+class Transcript:
+    """Reads on creation, and raises `PostmortemError` if the log cannot be understood at all.
+
+    `content` stands in for the file. With `opening_only`, only enough is read to know the
+    session's id, parent and directory.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        content: bytes | None = None,
+        *,
+        progress: Progress | None = None,
+        opening_only: bool = False,
+    ) -> None:
+        self.path = path
+        self._start(Log(path, content), progress, opening_only)
+
+    @property
+    def session(self) -> Session:
+        return self._reader.session
+
+    def update(self, content: bytes | None = None, progress: Progress | None = None) -> None:
+        """Read what was appended. A log that was cut or replaced gives a new `session`."""
+        previous, self.log.content = self.log.content, content
+        is_edited = previous is not None and not (content or b"").startswith(previous)
+        if is_edited or self.log.was_rewritten():
+            self._start(Log(self.path, content), progress)
+        else:
+            self._feed(self.log.new_lines(), progress)
+
+    def texts(self, events: Iterable[Event]) -> Iterator[tuple[Event, Text]]:
+        """The raw text of each event, in the order of the log. It may leave only by `excerpts`."""
+        by_line: defaultdict[int, list[Event]] = defaultdict(list)
+        for event in events:
+            by_line[event.line].append(event)
+        for number, line in self.log.lines_at(by_line):
+            row = as_object(line) or {}
+            for event in by_line.get(number, ()):
+                try:
+                    yield event, self.agent.text_of(row, event)
+                except ROW_ERRORS:
+                    yield event, Text()
+
+    def text(self, event: Event | None) -> Text:
+        return next((text for _, text in self.texts([event] if event else [])), Text())
+
+    def _start(self, log: Log, progress: Progress | None, opening_only: bool = False) -> None:
+        lines = log.new_lines()
+        agent, first_lines = recognise(log, lines)
+        self.log, self.agent, self._reader = log, agent, agent.reader()
+        if not opening_only:
+            self._feed(chain(first_lines, lines), progress)
+            return
+        for line in islice(chain(first_lines, lines), len(first_lines) + _OPENING_LINES):
+            self._reader.feed(*line)
+            if self.session.directory:
+                break
+
+    def _feed(self, lines: Iterator[tuple[int, bytes]], progress: Progress | None) -> None:
+        feed = self._reader.feed
+        for number, line in lines:
+            feed(number, line)
+            if progress and number % _LINES_PER_PROGRESS == 0:
+                progress(number)

@@ -1,0 +1,82 @@
+"""Finding the log of the subagent that a call started."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from postmortem_lsp.errors import PostmortemError
+from postmortem_lsp.logs import files
+from postmortem_lsp.readers.transcript import Transcript
+from postmortem_lsp.trace import Call, Session
+
+
+class Child(NamedTuple):
+    # An inline child shares its parent's transcript.
+    transcript: Transcript
+    session: Session
+
+
+class Children:
+    def __init__(self, transcript: Transcript, session: Session) -> None:
+        self._transcript = transcript
+        self._session = session
+        self._read: dict[Path, Transcript] = {}
+        self._all: list[Child] | None = None
+        # Each log that was looked for and found, with the time of its last change as it was read.
+        self.logs: dict[Path, float] = {}
+
+    def refresh(self) -> None:
+        self._all = None
+        for path in [path for path, then in self.logs.items() if files.modified(path) != then]:
+            del self.logs[path]
+            if transcript := self._read.pop(path, None):
+                with suppress(PostmortemError):
+                    self.logs[path] = files.modified(path)
+                    transcript.update()
+                    self._read[path] = transcript
+
+    def of(self, call: Call) -> Child | None:
+        if call.child:
+            for child in self._candidates(call.child):
+                if child.session.id == call.child:
+                    return child
+        launch = call.origins[0] if call.origins else call
+        # The oldest format names no child. Its first prompt is the call's, and it starts after it.
+        alike = [
+            child
+            for child in self.all()
+            if child.session.id == call.child
+            or (not call.child and _answers(child.session, launch))
+        ]
+        return min(alike, key=lambda child: child.session.created or 0, default=None)
+
+    def all(self) -> list[Child]:
+        if self._all is None:
+            self._all = list(self._candidates(None))
+        return self._all
+
+    def _candidates(self, child_id: str | None) -> Iterator[Child]:
+        for session in self._session.inline_children:
+            yield Child(self._transcript, session)
+        for path in self._transcript.agent.child_logs(self._transcript.path, child_id):
+            if path != self._transcript.path and (transcript := self._opened(path, child_id)):
+                yield Child(transcript, transcript.session)
+
+    def _opened(self, path: Path, child_id: str | None) -> Transcript | None:
+        if path not in self._read:
+            with suppress(PostmortemError):
+                if child_id is None:
+                    other = Transcript(path, opening_only=True).session
+                    if not other.is_subagent or other.parent != self._session.id:
+                        return None
+                self.logs[path] = files.modified(path)
+                self._read[path] = Transcript(path)
+        return self._read.get(path)
+
+
+def _answers(child: Session, launch: Call) -> bool:
+    if child.created and launch.time and child.created < launch.time:
+        return False
+    prompts = (prompt.digest for turn in child.turns for prompt in turn.prompts)
+    return launch.payload is not None and launch.payload in prompts
