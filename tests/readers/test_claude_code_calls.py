@@ -76,6 +76,14 @@ def test_a_call_that_was_stopped_has_no_fault(error, status):
     assert outcomes(log) == [(status, None)]
 
 
+def test_a_result_that_is_written_before_its_call():
+    log = asked().think("Hm", message_id="m").reply("I will edit.", "tool_use", message_id="m")
+    log.call("Edit", {}, message_id="m").result("File does not exist.", is_error=True)
+    log.rows.insert(2, log.rows.pop())
+    assert outcomes(log) == [("failed", "file-not-found")]
+    assert session_of(log).turns[0].step == 1
+
+
 def test_exit_statuses():
     excused = {"returnCodeInterpretation": "No matches found"}
     log = asked().bash("pytest", FAILED, exit_code=1).bash("pytest | tail", FAILED)

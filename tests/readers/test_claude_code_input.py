@@ -118,4 +118,6 @@ def test_public_logs_are_understood():
         session = Transcript(path).session
         assert session.agent == "claude-code" and session.turns, path
         assert not session.damage and not any(turn.damage for turn in session.turns), path
+        ended = [turn for turn in session.turns if turn.ending]
+        assert all(call.status != "pending" for turn in ended for call in turn.calls), path
         assert session.is_subagent == (path.parent.name == "subagents"), path

@@ -41,7 +41,7 @@ class Calls:
                 return
 
     def returned(self, result: Event, block: Block, row: Row) -> tuple[Call | None, bool]:
-        """The call, unless it is in another log, and whether the user stopped the turn at it."""
+        """The call, if it has been seen, and whether the user stopped the turn at it."""
         opened = self._open.pop(block.tool_use_id, None)
         if opened is None:
             return None, False

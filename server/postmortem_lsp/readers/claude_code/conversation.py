@@ -47,6 +47,8 @@ class Conversation:
         self._reply_id: str | None = None
         self._reply_text = ""
         self._has_result = False
+        # A quick tool's result can be written before its call.
+        self._early: dict[str, tuple[Event, Block, Row]] = {}
 
     def take(self, number: int, row: Row) -> None:
         self._line = number
@@ -97,6 +99,8 @@ class Conversation:
                 reply.has_calls, reply.claims, reply.stalls = True, frozenset(), False
                 call = Call(line=self._line, part=part, step=reply.step, time=self._time)
                 self.calls.called(turn, call, block, self._directory)
+                if block.id in self._early:
+                    self._result(*self._early.pop(block.id))
             elif block.type == "text" and block.text.strip() and block.text not in _FILLERS:
                 # The last text is the answer, so that is where the reply is shown.
                 reply.line, reply.has_text, self._reply_text = self._line, True, block.text
@@ -111,7 +115,9 @@ class Conversation:
 
     def _reply_to(self, message: Message, blocks: list[Block]) -> tuple[Turn, Reply]:
         turn, reply = self.turns.latest, self._reply
-        if turn and reply and message.id == self._reply_id:
+        # The text that had arrived when the user interrupted is written under an id of its own.
+        is_rest = message.model == _SYNTHETIC and self.turns.unfinished
+        if turn and reply and (message.id == self._reply_id or is_rest):
             # Some gateways give all replies one id, or none. Only a call can follow a result.
             is_call = message.id and blocks and blocks[0].type == "tool_use"
             if is_call or not self._has_result:
@@ -187,8 +193,11 @@ class Conversation:
 
     def _result(self, result: Event, block: Block, row: Row) -> None:
         call, is_stopped = self.calls.returned(result, block, row)
+        if call is None:
+            self._early[block.tool_use_id] = result, block, row
+            return
         turn, self._has_result = self.turns.latest, True
-        if turn is None or call is None or call.line < turn.line:
+        if turn is None or call.line < turn.line:
             return
         self._reach(turn)
         if is_stopped:
@@ -204,6 +213,7 @@ class Conversation:
         if kind in ("prompt", "fork"):
             turns.prompted(prompt)
             self._reply = None
+            self._early.clear()
         elif kind == "command" and not self._is_in_skill():
             turns.waiting = prompt
         elif kind == "output":
