@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from postmortem_lsp.diagnosis.causes.families import NOT_ALLOWED
 from postmortem_lsp.diagnosis.finding import ChildFinding, Resolution
 from postmortem_lsp.diagnosis.history import History
 from postmortem_lsp.trace import Call, Damage, Turn
@@ -22,6 +23,13 @@ class Failure(Struct, eq=False):
         """The call that went wrong, in whichever log."""
         event = self.source.finding.origin.events[-1] if self.source else None
         return event if isinstance(event, Call) else self.call
+
+    @property
+    def is_minor(self) -> bool:
+        """A look or some bookkeeping that went wrong by itself, and not for being forbidden."""
+        call = self.attempt
+        is_bookkeeping = call.action in ("note", "poll") and not (call.command or call.ends_child)
+        return (call.only_looks or is_bookkeeping) and self.cause not in NOT_ALLOWED
 
 
 class Case(Struct, kw_only=True):

@@ -1,11 +1,10 @@
 """The order of a turn's findings: the one to fix first comes first."""
 
+from postmortem_lsp.diagnosis.causes.families import DENIALS, REFUSALS
 from postmortem_lsp.diagnosis.finding import Finding
-from postmortem_lsp.diagnosis.recovery.later import REFUSALS
-from postmortem_lsp.trace import Call, Ending, Event
+from postmortem_lsp.trace import Call, Ending, Event, FailedRequest
 
 _UNREADABLE, _BEHIND_ENDING, _ENDING, _BLOCKER, _MINOR, _UNEXPLAINED, _DAMAGE = range(7)
-_DENIALS = ("sandbox-denied", "permission-denied")
 # From the most telling to the least. Of loops over the same calls, only the first is kept.
 _LOOPS = ("permission-loop", "oscillation", "unchanged-retry")
 
@@ -21,7 +20,7 @@ def ranked(findings: list[Finding]) -> list[Finding]:
     ranks = {finding: _own_rank(finding, overflowed) for finding in findings}
     refusal = next((finding for finding in findings if finding.name in REFUSALS), None)
     for finding in findings:
-        if refusal and finding.name in _DENIALS and ranks[finding] < ranks[refusal]:
+        if refusal and finding.name in DENIALS and ranks[finding] < ranks[refusal]:
             ranks[refusal], ranks[finding] = ranks[finding], (*ranks[finding][:2], True)
     failures: dict[Event, _Rank] = {
         event: ranks[finding]
@@ -43,7 +42,7 @@ def _is_about_a_failure(finding: Finding) -> bool:
 def _own_rank(finding: Finding, overflowed: bool) -> _Rank:
     """By last occurrence: a failure that stopped recurring is what the later ones came from."""
     last = finding.events[-1]
-    return _tier(finding, last, overflowed), last.line, False
+    return _tier(finding, last, overflowed), last.line, type(last) is Event
 
 
 def _tier(finding: Finding, last: Event, overflowed: bool) -> int:
@@ -57,7 +56,7 @@ def _tier(finding: Finding, last: Event, overflowed: bool) -> int:
         return _BEHIND_ENDING if overflowed and len(finding.events) > 1 else _MINOR
     if name in ("turn-failed", "turn-aborted", "silent-ending", "talk-without-action"):
         return _UNEXPLAINED
-    is_ending = isinstance(last, Ending) or name in ("runtime-killed", "retry-pending")
+    is_ending = isinstance(last, Ending | FailedRequest) or name == "runtime-killed"
     return _ENDING if is_ending else _BLOCKER
 
 

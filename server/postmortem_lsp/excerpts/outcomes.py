@@ -21,6 +21,7 @@ _STATUSES = {
     "relayed": Phrase("see below", "见下文"),
 }
 _FAILED = Phrase("{count} failed", "{count} 项失败")
+_DECLINED = Phrase("declined", "已拒绝")
 _EXIT = Phrase("exit {code}", "退出码 {code}")
 _RETRY = Phrase("retry {attempt}", "第 {attempt} 次重试")
 
@@ -53,6 +54,8 @@ def duration(start: float | None, end: float | None) -> str:
 def _of_call(call: Call, language: Language, is_live: bool) -> str:
     if call.status == "pending" and is_live:
         return STATES["open"].say(language)
+    if call.status == "no" and call.exit_code is None:
+        return _DECLINED.say(language)
     if call.status != "failed" or not call.cause:
         return _STATUSES[call.status].say(language)
     if call.failure_count:

@@ -67,7 +67,7 @@ class Section(Struct, kw_only=True):
         if not problems_only:
             first = turn.prompts[0] if turn.prompts else None
             events |= dict.fromkeys(e for e in turn.events() if e is not first and _is_shown(e))
-        return sorted(events, key=lambda event: (event.line, event.part, isinstance(event, Call)))
+        return sorted(events, key=lambda event: (event.line, event.part, type(event) in (Call, Event)))
 
 
 class Row(Struct, frozen=True):

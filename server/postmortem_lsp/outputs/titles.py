@@ -47,7 +47,9 @@ _SINCE_LINE = Phrase("since line {line}", "始于第 {line} 行")
 _RESOLUTIONS = {
     "fixed": Phrase("Recovered at step {step}.", "已在第 {step} 步恢复。"),
     "worked-around": Phrase("Worked around at step {step}.", "已在第 {step} 步绕过。"),
-    "harmless": Phrase("Harmless: the work went on.", "无碍：工作照常继续。"),
+    "harmless": Phrase(
+        "Harmless: nothing later failed for want of it.", "无碍：之后没有因此而失败的步骤。"
+    ),
 }
 
 
@@ -78,6 +80,8 @@ def resolution_of(finding: Finding, language: Language) -> str:
 def subject_of(event: Event, language: Language) -> str:
     if not isinstance(event, Call):
         return ""
+    if event.cause == "invalid-args" and event.tool not in _UNNAMED_TOOLS:
+        return _TOOL.say(language, tool=event.tool)
     if event.command:
         checked = event.failed[-1].program if event.failed else None
         return checked or event.command.program or _COMMAND.say(language)

@@ -131,6 +131,29 @@ CAUSES = (
         ),
     ),
     Cause(
+        name="outcome-unknown",
+        refines="runtime-killed",
+        codes=("tool_error",),
+        kind="check_external_state",
+        fixer="agent",
+        title=Phrase(
+            "{subject} was cut short, and may or may not have taken effect",
+            "{subject} 被中途打断，是否生效不得而知",
+        ),
+        meaning=Phrase(
+            "The agent's process died before the call had a result, and one was made up on resume.",
+            "调用尚无结果时智能体进程就退出了，恢复会话时补写了一条结果。",
+        ),
+        advice=Phrase(
+            "Check what the call really did (files, `git status`, remote state) before you "
+            "repeat it.",
+            "重复这次调用之前，先确认它实际做了什么（文件、`git status`、远端状态）。",
+        ),
+        verification=Phrase(
+            "Done when the call's effects are known.", "弄清这次调用的实际效果，即为完成。"
+        ),
+    ),
+    Cause(
         name="call-aborted",
         refines="tool-failed",
         codes=("tool_error",),

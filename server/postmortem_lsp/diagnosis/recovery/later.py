@@ -3,15 +3,12 @@
 from collections import deque
 from collections.abc import Hashable, Iterator
 
+from postmortem_lsp.diagnosis.causes.families import BAD_CALLS, MISSPELT, NOT_ALLOWED
 from postmortem_lsp.diagnosis.recovery.coverage import Passes
 from postmortem_lsp.signals.runs import CHECK_CAUSES
 from postmortem_lsp.trace import Call, File
 
-BAD_CALLS = ("invalid-args", "invalid-tool-json")
-REFUSALS = ("approval-rejected", "approval-unavailable", "hook-denied", "needless-escalation")
-# With these, the command never got as far as its own work.
-_NOT_STARTED = (*BAD_CALLS, *REFUSALS, "sandbox-unavailable", "runtime-killed", "call-aborted")
-_NOT_STARTED_EITHER = ("command-not-found", "command-syntax", "sandbox-denied")
+_NOT_STARTED = (*BAD_CALLS, *NOT_ALLOWED, *MISSPELT, "runtime-killed", "call-aborted")
 _SEARCHERS = ("ls", "dir", "find", "fd", "tree", "grep", "rg", "get-childitem", "git")
 _NEARBY_COMMANDS = 8
 
@@ -90,5 +87,5 @@ def _attempts(call: Call) -> Iterator[Hashable]:
     if call.cause in CHECK_CAUSES:
         yield "ran", CHECK_CAUSES[call.cause]
         yield from (("verdict", check.kind, call.cause) for check in call.failed)
-    if call.command and call.cause not in (*_NOT_STARTED, *_NOT_STARTED_EITHER):
+    if call.command and call.cause not in _NOT_STARTED:
         yield from (("started", goal) for goal in call.command.goals[-1:])

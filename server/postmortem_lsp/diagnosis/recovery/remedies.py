@@ -1,21 +1,20 @@
 """For each sort of failed call, the later deeds that make it good."""
 
+from postmortem_lsp.diagnosis.causes.families import BAD_CALLS, MISSPELT, NOT_ALLOWED
 from postmortem_lsp.diagnosis.finding import Resolution
-from postmortem_lsp.diagnosis.recovery.later import BAD_CALLS, REFUSALS, Later
+from postmortem_lsp.diagnosis.recovery.later import Later
 from postmortem_lsp.signals.runs import CHECK_CAUSES
 from postmortem_lsp.trace import Call, Command
 
-_MISSPELT = ("command-not-found", "command-syntax")
-_NOT_ALLOWED = (*REFUSALS, "permission-denied", "sandbox-denied", "sandbox-unavailable")
 # Another spelling of the command can get round these.
-_AVOIDABLE = (*_MISSPELT, "file-not-found", "missing-dependency", "permission-denied")
+_AVOIDABLE = (*MISSPELT, "file-not-found", "missing-dependency", "permission-denied")
 # A failed look that this many good steps follow held nothing up.
 _STEPS_TO_MOVE_ON = 4
 
 
 def remedy(call: Call, cause: str, later: Later) -> Resolution | None:
     if cause in BAD_CALLS:
-        return _fixed(later.first(("accepted", call.tool_key))) or _around(later.first("change"))
+        return _of_bad_call(call, cause, later)
     if cause in ("unknown-tool", "empty-tool-call"):
         return _around(later.first("work"))
     if call.failed:
@@ -31,6 +30,12 @@ def remedy(call: Call, cause: str, later: Later) -> Resolution | None:
     return _of_other_tool(call, later)
 
 
+def _of_bad_call(call: Call, cause: str, later: Later) -> Resolution | None:
+    if accepted := later.first(("accepted", call.tool_key)):
+        return _fixed(accepted)
+    return _of_look(call, cause, later) if call.only_looks else _around(later.first("change"))
+
+
 def _of_check(call: Call, cause: str, later: Later) -> Resolution | None:
     passes = [later.passes.covering(check) for check in call.failed]
     if all(passes):
@@ -41,7 +46,7 @@ def _of_check(call: Call, cause: str, later: Later) -> Resolution | None:
     kind = call.failed[-1].kind
     if cause in CHECK_CAUSES:
         return _fixed(later.first(("verdict", kind, "test-failure")))
-    if cause in (*_MISSPELT, "file-not-found"):
+    if cause in (*MISSPELT, "file-not-found"):
         return _around(later.first(("ran", kind)))
     return _fixed(later.first(*(("verdict", kind, verdict) for verdict in CHECK_CAUSES)))
 
@@ -53,7 +58,7 @@ def _of_look(call: Call, cause: str, later: Later) -> Resolution | None:
     other_way = later.first(*(("goal", goal) for goal in goals))
     if call.action in ("search", "web"):
         other_way = later.first(("action", call.action))
-    if cause not in _NOT_ALLOWED:
+    if cause not in NOT_ALLOWED:
         other_way = other_way or later.first("search-then-read")
     if other_way:
         return _around(other_way)
@@ -69,11 +74,11 @@ def _of_change(call: Call, cause: str, later: Later) -> Resolution | None:
     if call.command and not call.files:
         return _fixed(later.first(*(("goal", goal) for goal in call.command.goals[-1:])))
     elsewhere = later.first(("replaced", call.payload)) if call.payload else None
-    if cause in (*_NOT_ALLOWED, "file-not-found"):
+    if cause in (*NOT_ALLOWED, "file-not-found"):
         elsewhere = elsewhere or later.first(*(("changed", file.name) for file in call.files))
     if elsewhere:
         return _around(elsewhere)
-    if cause not in _NOT_ALLOWED and later.first("change") and (passed := later.first("pass")):
+    if cause not in NOT_ALLOWED and later.first("change") and (passed := later.first("pass")):
         return Resolution("harmless", passed)
     return None
 
@@ -82,7 +87,7 @@ def _of_command(command: Command, cause: str, later: Later) -> Resolution | None
     aims = command.goals[-1:]
     if done := later.first(*(("goal", goal) for goal in aims)):
         return _fixed(done)
-    if cause in _MISSPELT and (started := later.first(*(("started", goal) for goal in aims))):
+    if cause in MISSPELT and (started := later.first(*(("started", goal) for goal in aims))):
         return _fixed(started)
     if cause == "timeout" and (launched := later.first(*(("launched", goal) for goal in aims))):
         return _around(launched)
@@ -91,7 +96,7 @@ def _of_command(command: Command, cause: str, later: Later) -> Resolution | None
             if 2 * len(words & command.words) >= len(words | command.words):
                 return _around(call)
     # A throwaway script and an install are only means to some other end.
-    if command.purpose == "inline" and cause not in _NOT_ALLOWED:
+    if command.purpose == "inline" and cause not in NOT_ALLOWED:
         went_on = later.first("pass", "change", ("purpose", "inline"), ("purpose", "run"))
     elif command.purpose == "install":
         went_on = later.first("pass", ("purpose", "run"), ("purpose", "install"))

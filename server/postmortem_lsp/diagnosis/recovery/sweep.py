@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterator
 from itertools import groupby
 
 from postmortem_lsp.diagnosis.case import Failure
-from postmortem_lsp.diagnosis.finding import ChildFinding, Finding, Report
+from postmortem_lsp.diagnosis.finding import ChildFinding, Finding, Report, Resolution
 from postmortem_lsp.diagnosis.recovery.later import Later
 from postmortem_lsp.diagnosis.recovery.remedies import remedy
 from postmortem_lsp.trace import Call, Turn
@@ -23,6 +23,7 @@ def failures_in(turn: Turn, child_report: ChildReports) -> list[Failure]:
         if (call.cause or call.ends_child) and (found := _failures(call, turn, children.get(call)))
     }
     later = Later()
+    was_cancelled = turn.ending is not None and turn.ending.outcome == "cancelled"
     # What the failures that stay unresolved, among the later ones, were in want of.
     wanted: set[Hashable] = set()
     left = len(failed)
@@ -33,6 +34,9 @@ def failures_in(turn: Turn, child_report: ChildReports) -> list[Failure]:
         failures = [failure for call in calls for failure in failed.get(call, ())]
         for failure in failures:
             _judge(failure, later, wanted)
+            # An agent that was stopped had no chance to look again.
+            if was_cancelled and failure.is_minor and not failure.resolution:
+                failure.resolution = Resolution("harmless")
         for failure in failures:
             if failure.resolution is None:
                 wanted.update(_wants(failure))

@@ -9,7 +9,7 @@ from postmortem_lsp.diagnosis.finding import Finding, Severity
 # These say nothing of the call that they happened to hit.
 _OF_THE_SESSION = (
     *("runtime-killed", "call-aborted", "sandbox-unavailable", "empty-tool-call"),
-    *("web-provider-failed", "needless-escalation"),
+    *("web-provider-failed", "needless-escalation", "approval-unavailable"),
 )
 
 
@@ -21,7 +21,9 @@ def find(case: Case) -> Iterator[Finding]:
     for failures in repeats.values():
         last = failures[-1]
         yield Finding(
-            name=last.cause,
+            name="outcome-unknown"
+            if last.cause == "runtime-killed" and not last.source
+            else last.cause,
             events=tuple(dict.fromkeys(failure.call for failure in failures)),
             severity=_severity(last),
             resolution=last.resolution,
@@ -39,12 +41,12 @@ def _goal(failure: Failure) -> Hashable:
         return check.kind, check.family, check.program if check.kind == "lint" else None
     if call.command and call.command.purpose not in ("look", "change"):
         return call.command.goals[-1:]
-    return tuple(file.name for file in call.files) or call.tool_key
+    launch = call.origins[0] if call.ends_child and call.origins else call
+    return tuple(file.name for file in call.files) or launch.tool_key
 
 
 def _severity(failure: Failure) -> Severity:
     if failure.source:
         return failure.source.finding.severity
-    call = failure.call
-    is_minor = call.only_looks or (call.action in ("note", "poll") and not call.command)
-    return "warning" if is_minor or call.status == "overdue" or failure.passed_in_part else "error"
+    is_unproven = failure.call.status == "overdue" or failure.passed_in_part
+    return "warning" if failure.is_minor or is_unproven else "error"

@@ -1,4 +1,4 @@
-"""Failed model requests that did not end the turn: one finding for each chain of them."""
+"""Failed model requests that no ending accounts for: one finding for each chain of them."""
 
 from bisect import bisect
 from collections import defaultdict
@@ -22,3 +22,6 @@ def find(case: Case) -> Iterator[Finding]:
             yield Finding(name=last.cause or "turn-failed", events=(*chain,), resolution=resolution)
         elif case.is_live and last.retry:
             yield Finding(name="retry-pending", events=(*chain,), severity="warning")
+        elif case.outcome is None and not case.is_live:
+            # Whoever stopped the agent likely did so because of these.
+            yield Finding(name=last.cause or "turn-failed", events=(*chain,))

@@ -12,7 +12,7 @@ from postmortem_lsp.trace import UNKNOWN_TOOL, Call
 
 # Arguments that built-in tools only show to people. Another tool's may be its real input.
 _LABELS = ("description", "justification")
-# Refusals come with no code, so DSH's own sentences have to tell them apart.
+# Refusals come with no code, nor do nested calls before v4: DSH's own sentences tell them apart.
 _UNCODED = {
     "no sandbox backend is usable": "sandbox-unavailable",
     "[sandbox: file access denied": "sandbox-denied",
@@ -21,6 +21,14 @@ _UNCODED = {
     "no approval channel": "approval-unavailable",
     "subagent run failed": "subagent-failed",
     "tool call aborted": "call-aborted",
+    "Error: invalid arguments": "invalid-args",
+    "Error: unknown tool": "unknown-tool",
+    "Error: old_string was not found": "edit-no-match",
+    "Error: old_string matched": "edit-ambiguous",
+    '": not found': "file-not-found",
+    '": file changed since it was read': "edit-stale",
+    '": file has not been read': "edit-without-read",
+    "Error: edit requires reading": "edit-without-read",
 }
 _QUESTIONS = ("ask_user_question", "exit_plan_mode")
 
@@ -60,7 +68,7 @@ def describe(call: Call, name: str, raw: object) -> dict[str, Any]:
 def judge_error(call: Call, text: str, code: str | None, refusal: str | None) -> None:
     """Record a result that DSH flagged. `refusal` is a hook's or an approval's, if one came."""
     call.error_code = code if code in names.TOOL_CAUSES else None
-    cause = names.TOOL_CAUSES.get(code or "") or refusal or _cause_in(text[:400])
+    cause = names.TOOL_CAUSES.get(code or "") or refusal or _cause_in(text[:400], call)
     if cause == "invalid-args" and call.cause == "invalid-tool-json":
         cause = call.cause
     elif cause == "unknown-tool":
@@ -76,5 +84,7 @@ def judge_error(call: Call, text: str, code: str | None, refusal: str | None) ->
         call.status, call.cause = "no", None
 
 
-def _cause_in(text: str) -> str | None:
-    return next((cause for sentence, cause in _UNCODED.items() if sentence in text), None)
+def _cause_in(text: str, call: Call) -> str | None:
+    cause = next((cause for sentence, cause in _UNCODED.items() if sentence in text), None)
+    # Any plugin can say that something was not found.
+    return None if cause == "file-not-found" and not call.files else cause
