@@ -17,6 +17,7 @@ TESTS_FAILED = (
     # jest, vitest, playwright
     (" failed", r" *Tests:? +(?P<n>[1-9]\d*) failed(?:,| \|| \()"),
     (" failed", r" *Test (?:Suites:|Files) +(?P<n>[1-9]\d*) failed(?:,| \|| \()"),
+    ("Errors  ", r" +Errors +(?P<n>[1-9]\d*) errors?$"),  # vitest, for unhandled ones
     (" failing", r" *(?P<n>[1-9]\d*) failing$"),  # mocha
     (" fail", r"[#ℹ] fail (?P<n>[1-9]\d*)$| (?P<more>[1-9]\d*) fail(?:ed)?$"),  # node, bun
     (" failed", r"  (?P<n>[1-9]\d*) failed$"),  # playwright
@@ -35,7 +36,11 @@ TESTS_FAILED = (
     ("Assertions: ", r"Tests: \d+, Assertions: \d+, (?:Errors|Failures): (?P<n>\d+)"),  # phpunit
     # Lines without a count, which may be all that `tail` or `grep` left.
     ("FAIL", r"FAIL\s+\S+\s+\d[\d.]*s$| *--- FAIL: \S+ \(\d"),  # go
-    ("error: test failed", r"error: test failed, to rerun pass"),  # cargo
+    ("FAIL", r"FAIL$"),
+    (" failed", r"error: (?:(?:doc)?test failed, to rerun pass|\d+ targets? failed:)"),  # cargo
+    ("Test Run Failed.", r"Test Run Failed\.$"),  # dotnet
+    ("summary: Failed!", r"Test run summary: Failed!"),
+    ("Test failed. See", r"\s*\[?ELIFECYCLE\]?\s+Test failed\."),  # pnpm
     ("There ", r"\[ERROR\] .*There are test failures|> There were failing tests"),
     ("Errors while", r"Errors while running CTest"),
     ("✖ failing tests:", r"✖ failing tests:$"),  # node
@@ -51,6 +56,7 @@ TESTS_NOT_LOADED = (
     ("Failed to import test", r"ImportError: Failed to import test module"),
     ("Test suite failed", r" *● Test suite failed to run"),
     ("Failed Suites", r"⎯+ Failed Suites "),
+    ("Exception during run", r" *Exception during run: "),  # mocha
     ("Node.js v", r"(?:# )?Node\.js v\d"),
 )
 
@@ -64,6 +70,7 @@ TEST_ERRORS = (
     ),
     ("ERROR", r"ERROR \S+\.py(?:::| - |$)|_+ ERROR collecting |ERROR: \w+ \([\w.]+\)$"),
     ("%]", r"(?:\S+\.py )?[.sxX]*[FE][.sxXFE]* +\[ *\d+%\]$"),
+    ("at Context.", r" +at Context\.<anonymous> \("),  # mocha, which puts its summary first
     ("not ok ", r" *not ok \d+ (?!.*# (?i:todo|skip))"),
 )
 
@@ -80,6 +87,7 @@ TESTS_PASSED = (
     ("ok  ", r"ok\s+\S+\s+(?:\d[\d.]*s|\(cached\))(?!.*no tests to run)"),  # go
     ("Tests run: ", r"(?:\[\w+\] )?Tests run: [1-9]\d*, Failures: 0, Errors: 0, Skipped: \d+$"),
     ("Passed!", r"Passed! +- Failed: +0,"),  # dotnet
+    ("Test ", r"Test Run Successful\.$|Test run summary: Passed!"),
     ("Test summary: ", r"Test summary: total: [1-9]\d*, failed: 0,"),
 )
 
@@ -100,8 +108,14 @@ LINT_ERRORS = (
     (".py", r"\S+\.pyi?:\d+:(?:\d+: [A-Z]{1,4}\d{3,4}:? |(?:\d+:)? error: )"),  # flake8, mypy
     (" - error: ", r" *\S+\.pyi?:\d+:\d+ - error: "),  # pyright
     ("  error  ", r" +\d+:\d+ +error  "),  # eslint
+    ("--> ", r" *--> \S+\.pyi?:\d+:\d+$"),  # ruff, ty
+    ("Diff in ", r"Diff in \S+\.rs(?::| at line )\d+:$"),  # rustfmt
     ("ould reformat", r"Would reformat: \S|would reformat \S"),
     ("vet: ", r"vet: \S+\.go:\d+"),
+)
+
+NOTHING_TO_LINT = (
+    ("No such file", r".*(?: E902 |^E902 |[Cc]an(?:no|')t read file.*)No such file"),  # ruff, mypy
 )
 
 LINT_PASSED = (
@@ -140,6 +154,7 @@ BUILD_ERRORS = (
     (".go:", r"\S+\.go:\d+:\d+: "),
     (".java:[", r"\[ERROR\] \S+\.java:\[\d+,\d+\] "),
     ("undefined reference", r"\S.*: undefined reference to [`']"),
+    ("*** ", r"\S+:\d+: \*\*\* .*\.  Stop\.$"),  # make
     ("CMake Error", r"CMake Error(?: at |: )"),
 )
 
@@ -147,9 +162,17 @@ BUILD_PASSED = (
     ("BUILD SUCCESS", r"(?:\[INFO\] )?BUILD SUCCESS(?:$|FUL in )"),
     ("Build succeeded", r"Build succeeded(?:\.$| in | with \d+ warning)"),
     ("Finished ", r" *Finished `?(?:dev|release)\b.* target\(s\) in "),
+    ("Build complete!", r"Build complete! \("),  # swift
     ("] Built target", r"\[100%\] Built target "),
     ("built in ", r"✓ built in \d"),
     ("ompiled successfully", r" *(?:✓ )?Compiled successfully|webpack \S+ compiled successfully"),
+)
+
+# A check that printed one of these may not have passed, though it gave no verdict.
+DOUBTS = (
+    ("rror", r"(?:.*: )?\W{0,2}(?:fatal )?[Ee]rror\b[:\[ ]"),
+    ("ERR", r"\W{0,2}(?:npm )?ERR"),
+    ("go: ", r"go: (?!downloading|finding|found|added)"),
 )
 
 # A build tool gave up on some step. The group `step` may tell a test or lint step from the rest.
@@ -157,6 +180,8 @@ STEP_FAILED = (
     ("*** [", r"[\w-]*make(?:\[\d+\])?: \*\*\* \[(?:.*: )?(?P<step>.*)\] (?:Error|错误) \d+$"),
     ("Execution failed", r"Execution failed for task '(?:.*:)?(?P<step>[^':]*)'"),
     ("Failed to execute", r"\[ERROR\] Failed to execute goal (?P<step>\S+)"),
+    ("Re-run Maven", r"\[ERROR\] Re-run Maven using the -X switch"),
+    ("Mojo", r"\[ERROR\] \[Help 1\] \S+/Mojo(?:Failure|Execution)Exception$"),
     ("BUILD FAIL", r"(?:\[INFO\] )?BUILD FAIL(?:URE$|ED(?: in |$))"),
     ("Build FAILED", r"Build FAILED\.$"),
     ("ninja: build stopped", r"ninja: build stopped: subcommand failed"),

@@ -1,9 +1,8 @@
 """Whether a program runs tests, a build or a linter, and on what."""
 
-import re
-
 from postmortem_lsp.signals.digests import digest
 from postmortem_lsp.signals.launchers import Launch
+from postmortem_lsp.signals.signatures import compiled
 from postmortem_lsp.trace import Check, CheckKind, Digest
 
 _TOOLS: dict[tuple[str, CheckKind], str] = {
@@ -24,7 +23,7 @@ _TOOLS: dict[tuple[str, CheckKind], str] = {
     ("ruby", "lint"): "rubocop",
     ("php", "test"): "phpunit",
     ("shell", "test"): "bats invoke-pester",
-    ("shell", "lint"): "shellcheck pre-commit",
+    ("shell", "lint"): "shellcheck",
 }
 _DEDICATED = {name: what for what, names in _TOOLS.items() for name in names.split()}
 
@@ -32,7 +31,14 @@ _DEDICATED = {name: what for what, names in _TOOLS.items() for name in names.spl
 _SUBCOMMANDS: dict[str, tuple[str, dict[str, CheckKind]]] = {
     "cargo": (
         "rust",
-        {"test": "test", "nextest": "test", "build": "build", "check": "build", "clippy": "lint"},
+        {
+            "test": "test",
+            "nextest": "test",
+            "build": "build",
+            "check": "build",
+            "clippy": "lint",
+            "fmt": "lint",
+        },
     ),
     "go": ("go", {"test": "test", "build": "build", "vet": "lint"}),
     "dotnet": ("dotnet", {"test": "test", "build": "build", "publish": "build"}),
@@ -41,6 +47,7 @@ _SUBCOMMANDS: dict[str, tuple[str, dict[str, CheckKind]]] = {
     "playwright": ("js", {"test": "test"}),
     "vite": ("js", {"build": "build"}),
     "next": ("js", {"build": "build", "lint": "lint"}),
+    "pre-commit": ("shell", {"run": "lint"}),
     "manage.py": ("python", {"test": "test"}),
 }
 # Programs that run tasks which the project names.
@@ -58,20 +65,30 @@ _TASK_WORDS: dict[str, CheckKind] = {
 }
 _FILTER_OPTIONS = frozenset(
     """-k -m -t -g -run --grep --filter --tests --testNamePattern --test-name-pattern --deselect
-    --ignore --exclude --skip --test --package --workspace -Dtest -DskipTests --select""".split()
+    --ignore --exclude --skip --test --package --workspace -Dtest --select""".split()
 )
 _VALUE_OPTIONS = frozenset(
     """-n -c -o -p -s -j -f -W -I -C --tb --config --rootdir --maxfail --timeout --reporter --color
     --cov --cov-report --project --prefix --target --features --output-format --format --python
     --durations -count -timeout -tags --manifest-path --ext""".split()
 )
-_FLAGS_IN = {"pytest": ("-s",), "unittest": ("-f", "-c"), "make": ("-s", "-k"), "gcc": ("-c",)}
+_FLAGS_IN = {
+    "pytest": ("-s",),
+    "unittest": ("-f", "-c"),
+    "make": ("-s", "-k", "-j"),
+    "node": ("--test",),
+    **dict.fromkeys(("npm", "pnpm", "yarn"), ("-s",)),
+    **dict.fromkeys(("gcc", "g++", "cc", "clang", "clang++"), ("-c", "-g")),
+    "mvn": ("-o",),
+}
+_SKIPS_TESTS = ("--no-run", "-DskipTests", "-Dmaven.test.skip")
+# What a package manager does itself. Anything else is the name of a task.
+_NO_TASKS = frozenset("install add i remove uninstall rm update create init link help".split())
 # Words that name no part of a project in particular.
 _EVERYTHING = frozenset(
     "run check discover all test tests src py js ts sh ps1 mjs build lint clean".split()
 )
-_SEPARATORS = re.compile(r"[/\\.:]+")
-_WORD_SEPARATORS = re.compile(r"[-_.:]+")
+_SHELL_SCRIPT_ENDINGS = ("", "sh", "ps1")
 
 
 def check_of(launch: Launch, folder: Digest | None) -> Check | None:
@@ -93,10 +110,13 @@ def check_of(launch: Launch, folder: Digest | None) -> Check | None:
         family, kind = _TASK_RUNNERS[program], _kind_of_task(program, operands)
     elif program == "node":
         family, kind = "js", "test" if "--test" in launch.arguments else None
+        kind = "build" if "--check" in launch.arguments else kind
     else:
-        kind, operands = _kind_in_name(program), [program]
+        kind, operands = _kind_of_script(program), [program]
     if kind is None or _only_rewrites(launch):
         return None
+    if kind == "test" and any(word.startswith(_SKIPS_TESTS) for word in launch.arguments):
+        kind = "build"
     is_task = program in _TASK_RUNNERS or launch.is_script
     targets = frozenset(filter(None, map(_components, operands)))
     name = None if launch.is_script and program not in CHECK_PROGRAMS else program
@@ -110,18 +130,22 @@ def _selection(launch: Launch) -> tuple[list[str], list[Digest]]:
     for argument in arguments:
         option, has_value, value = argument.partition("=")
         if not argument.startswith("-"):
-            if not has_value and not argument.isdigit():
+            if not has_value and not argument.isdigit() and not argument.startswith("+"):
                 operands.append(argument)
         elif option in _FILTER_OPTIONS and option not in flags:
             filters.append(digest((option, value if has_value else next(arguments, ""))))
-        elif argument in _VALUE_OPTIONS and argument not in flags:
+        elif (argument in _VALUE_OPTIONS and argument not in flags) or (
+            launch.program == "gradle" and argument == "-x"
+        ):
             next(arguments, None)
     return operands, filters
 
 
 def _kind_of_task(program: str, tasks: list[str]) -> CheckKind | None:
-    if tasks[:1] in (["install"], ["add"], ["i"], ["remove"]) and program != "mvn":
+    if tasks and tasks[0] in _NO_TASKS and program != "mvn":
         return None
+    if tasks[:1] == ["t"]:
+        return "test"
     kinds = [kind for task in tasks if (kind := _kind_in_name(task))]
     if kinds:
         return "test" if "test" in kinds else kinds[0]
@@ -133,20 +157,32 @@ def _kind_of_task(program: str, tasks: list[str]) -> CheckKind | None:
 
 
 def _kind_in_name(name: str) -> CheckKind | None:
-    words = _WORD_SEPARATORS.split(name.lower())
-    return next((_TASK_WORDS[word] for word in words if word in _TASK_WORDS), None)
+    return next((_TASK_WORDS[word] for word in _words_in(name) if word in _TASK_WORDS), None)
+
+
+def _kind_of_script(name: str) -> CheckKind | None:
+    """`test_a.py` and `build_all.sh` are checks; `make_test_data.sh` and `build_index.py` not."""
+    stem, _, ending = name.rpartition(".") if "." in name else (name, "", "")
+    words = [word for word in _words_in(stem) if word != "run"]
+    kind = _kind_in_name(" ".join(words[:1] + words[-1:]))
+    return kind if kind == "test" or len(words) == 1 or ending in _SHELL_SCRIPT_ENDINGS else None
+
+
+def _words_in(name: str) -> list[str]:
+    return [word.lower() for word in compiled(r"[A-Z]*[a-z\d]+|[A-Z]+").findall(name[:200])]
 
 
 def _only_rewrites(launch: Launch) -> bool:
     """A formatter checks nothing unless it is told to."""
-    formats = launch.program in ("black", "isort", "prettier") or launch.arguments[:1] == ["format"]
-    return formats and not any(word.startswith("--check") for word in launch.arguments)
+    formats = launch.program in ("black", "isort", "prettier")
+    formats |= launch.arguments[:1] in (["format"], ["fmt"])
+    return formats and not any(word.startswith(("--check", "--diff")) for word in launch.arguments)
 
 
 def _components(target: str) -> tuple[Digest, ...]:
     """`tests/test_a.py::test_b` and `tests.test_a.test_b` have the same ones."""
     return tuple(
         digest(part)
-        for part in _SEPARATORS.split(target)
-        if part and not _EVERYTHING.issuperset(_WORD_SEPARATORS.split(part))
+        for part in compiled(r"[/\\.:]+").split(target)
+        if part and not _EVERYTHING.issuperset(part.replace("-", "_").split("_"))
     )

@@ -1,6 +1,6 @@
 """What shells, runtimes and package managers print when they fail, by cause."""
 
-_SHELL = r"(?:\S*/)?-?(?:(?:ba|da|z|k|a)?sh(?:\.exe)?|\S+\.sh|\(eval\)|g?make(?:\[\d+\])?|env):"
+_SHELL = r"(?:(?:\S*/)?-?(?:(?:ba|da|z|k|a)?sh(?:\.exe)?|env)|\S+\.sh|\(eval\)|g?make(?:\[\d+\])?):"
 # Not a line of source code quoted in a traceback, a warning or a diff.
 _SAID = r"(?!\s+(?:raise|throw|print|assert|return|if|except|\d+ +\|) |\W*(?i:warn)|npm (?i:warn))"
 _ANY = _SAID + ".*"
@@ -13,6 +13,7 @@ SHELL_FOUND_NO_COMMAND = (
     ("is not recognized as", r"'.*' is not recognized as an internal or external command"),
     ("项识别为", r"\S+ ?: 无法将.*项识别为"),
     ("不是内部或外部命令", r"'.*' 不是内部或外部命令"),
+    (": No such file", r"(?:(?:\S*/)?env|g?make(?:\[\d+\])?|xargs): [^\s/]+: No such file"),
 )
 
 COMMAND_NOT_FOUND = (
@@ -21,7 +22,6 @@ COMMAND_NOT_FOUND = (
     ("CommandNotFoundException", r" *\+ .*CommandNotFoundException"),
     ("The term '", r"(?:\s*\| )?The term '.*' is not recognized"),
     ("不会被识别为", r".*术语.*不会被识别为"),
-    (": No such file", r"(?:(?:\S*/)?env|g?make(?:\[\d+\])?|xargs): [^\s/]+: No such file"),
     ("failed to run command", r"\w+: failed to run command .*: No such file"),
     ("Failed to spawn", r"error: Failed to spawn: "),  # uv
     ("no such command", r"error: no such command: "),  # cargo
@@ -106,6 +106,8 @@ DEPENDENCY_CONFLICT = (
     ("No solution found", r" *(?:×|error:) No solution found when resolving"),  # uv
     (" code E", r"npm \S+ code (?:ERESOLVE|ETARGET|E404|EBADENGINE)$"),
     ("ERR_PNPM_", r".{0,12}ERR_PNPM_(?:NO_MATCHING_V|PEER_DEP|OUTDATED_LOCK|FETCH_404)"),
+    ("is not in th", r".* is not in (?:the npm|this) registry"),
+    ("npm error 404", r"npm error 404 +The requested resource "),
     ("find any versions", r"error Couldn't find any versions for "),  # yarn
     ("error: ", r"error: (?:failed to select a version|no matching package)"),  # cargo
     ("version solving failed", r".*version solving failed"),  # poetry
@@ -117,7 +119,8 @@ MISSING_DEPENDENCY = (
     ("No module named ", r"(?:E +)?(?:\S.*: )No module named '?[\w.-]+'?(?:;|$)"),
     (
         "Cannot find ",
-        r" *(?:\w*Error(?: \[\w+\])?: )?Cannot find (?:module|package) '(?![./]|\w:|@/|~)",
+        r"[# ]*(?:Exception during run: )?(?:\w*Error(?: \[\w+\])?: )?"
+        r"Cannot find (?:module|package) '(?![./]|\w:|@/|~)",
     ),
     ("Failed to resolve import", r'.*[Ff]ailed to resolve import "(?![./]|@/|~)'),
     ("Can't resolve '", r"Module not found: .*Can't resolve '(?![./]|@/|~)"),
@@ -128,6 +131,7 @@ MISSING_DEPENDENCY = (
     ("Could NOT find", r" *Could NOT find \w+"),  # cmake
     ("package configuration file", r" *Could not find a package configuration file"),
     ("Could not resolve ", r"(?:\[ERROR\] .*|> )Could not resolve (?:dependencies|all )"),
+    ("could not be resolved", r"\[ERROR\] .*dependencies could not be resolved"),  # maven
     ("cannot load such file", r".*cannot load such file -- \w"),
 )
 
@@ -182,6 +186,7 @@ COMMAND_SYNTAX = (
     ("flag provided but", r"flag provided but not defined"),
     ("is not a git command", r"git: '.*' is not a git command"),
     ("issing script", r".{0,30}[Mm]issing script: "),
+    ("' not found in ", r"Task '.*' not found in (?:root )?project"),  # gradle
     ("No rule to make", r"\w*make: \*\*\* No rule to make target .[\w-]+.\.  Stop"),
     ("Unmatched ", r"\w+: Unmatched "),
     ("sed: -e ", r"sed: -e (?:expression|表达式)"),
@@ -220,20 +225,29 @@ FILE_NOT_FOUND = (
     ("annot find ", _ANY + r"(?:Cannot find path '|system cannot find the (?:file|path))"),
     ("Could not find ", _ANY + r"Could not find (?:a part of the path|file) '"),
     ("did not match any file", r"(?:fatal|error): pathspec "),
+    ("does not exist", r"fatal: path '.*' does not exist|MSBUILD : error MSB1009"),
+    ("error: ", r"error: (?:File not found: |No `pyproject\.toml` found)"),  # uv
+    ("No test files found", r"Error: No test files found"),  # mocha
+    ("No files matching", r"No files matching the pattern "),  # eslint
     ("no makefile found", r"\w*make: \*\*\* No targets specified"),
     ("could not find `Cargo", r"error: could not find `Cargo\.toml`"),
     ("没有那个文件或目录", _ANY + "没有那个文件或目录"),
     ("找不到", _ANY + r"找不到(?:路径|指定的(?:文件|路径))"),
 )
 
-PROGRAM_CRASHED = (
-    ("Traceback (most", r"[ +]*(?:Exception Group )?Traceback \(most recent call last\):$"),
-    ("Error: ", r"(?:Syntax|Indentation|Tab|Type|Reference|Range)Error: "),
+UNCAUGHT = (
     ("Node.js v", r"Node\.js v\d+\.\d+\.\d+$"),
-    ("panic", r"panic: |thread '.*' (?:\(\d+\) )?panicked at "),
+    ("panic", r"panic: |thread 'main' (?:\(\d+\) )?panicked at "),
+    ("[running]:", r"goroutine \d+ \[running\]:$"),
     ("Exception in thread", r'Exception in thread "main" '),
     ("Unhandled exception", r"Unhandled exception\. "),
     ("Fatal error: ", r"(?:PHP )?Fatal error: +Uncaught "),
+)
+
+PROGRAM_CRASHED = (
+    ("Traceback (most", r"[ +]*(?:Exception Group )?Traceback \(most recent call last\):$"),
+    ("Error: ", r"(?:Syntax|Indentation|Tab|Type|Reference|Range)Error: "),
+    *UNCAUGHT,
 )
 
 # Roots come before the symptoms that they bring about.
@@ -259,6 +273,12 @@ CAUSES = (
 FATAL = (
     *SHELL_FOUND_NO_COMMAND,
     *SHELL_SYNTAX,
+    *UNCAUGHT,
+    ("sh: ", _SHELL + r" (?:line )?\d+: \S+: (?:Permission denied|No such file or directory)$"),
+    ("error: ", r"(?:\S+: (?:fatal )?)?error: \S"),
+    ("Oops! Something", r"Oops! Something went wrong"),  # eslint
+    ("No files matching", r"No files matching the pattern "),
+    ("npm registry", r"\S+ is not in the npm registry"),  # pnpm
     (": No module named ", r"\S*python[\d.]*(?:\.exe)?: No module named "),
     (": can't open file ", r"\S*python[\d.]*(?:\.exe)?: can't open file "),
     ("ERROR: ", r"ERROR: (?:No matching dist|ResolutionImp|Could not (?:install|open req))"),
@@ -266,15 +286,21 @@ FATAL = (
     ("No solution found", r" *(?:×|error:) No solution found when resolving"),
     ("npm ", r"npm (?:error|ERR!) (?:code E|A complete log|Missing script)"),
     ("ERR_PNPM_", r"\s*\[?ERR_PNPM_\w+"),
-    ("Node.js v", r"Node\.js v\d+\.\d+\.\d+$"),
     ("curl: (", r"curl: \((?!23)\d+\) "),
     ("fatal: ", r"fatal: (?:unable to access|Authentication failed|[Cc]ould not read )"),
-    ("failed to push", r"error: failed to push some refs"),
     ("Automatic merge failed", r"Automatic merge failed; fix conflicts"),
 )
 
+CMDLET_COMPLAINTS = (
+    ("CategoryInfo", r" *\+ CategoryInfo +: "),
+    ("-", r"(?:Get|Set|Select|Test|Resolve)-[A-Z]\w+ ?:(?: |$)"),
+    ("is not recognized as", r".*The term '"),
+)
+
 COMPLAINTS = (
-    (": ", _SHELL + r" ?\S"),
+    *CMDLET_COMPLAINTS,
+    (": ", r"(?!g?make)" + _SHELL + r" ?\S"),
+    ("--help' for ", r"Try '.*--help' for "),
     (
         ": ",
         r"(?:\S*/)?(?:[ef]?grep|rg|find|fd|ls|cat|head|tail|sed|g?awk|diff|cmp|test|\[|stat|wc|cd"
@@ -282,8 +308,6 @@ COMPLAINTS = (
     ),
     ("：", r"(?:[a-z]+|致命错误|错误|用法)："),
     ("regex parse error", r"regex parse error"),
-    ("CategoryInfo", r" *\+ CategoryInfo +: "),
-    ("-", r"(?:Get|Set|Select|Test|Resolve)-[A-Z]\w+ ?:(?: |$)"),
     ("FINDSTR: ", r"FINDSTR: "),
     ("The system cannot", r"The system cannot find the "),
     ("系统找不到", r"系统找不到"),

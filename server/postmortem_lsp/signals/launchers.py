@@ -7,11 +7,12 @@ def _set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-_KEYWORDS = _set("! { } if then else elif do while until time exec nohup builtin try catch finally")
+_KEYWORDS = _set("! { } if then else elif do while until exec nohup builtin try catch finally")
 # Each launcher, with those of its options that take a value.
 _LAUNCHERS = {
     "env": _set("-u -C"),
     "sudo": _set("-u -g"),
+    "time": _set("-f -o"),
     "nice": _set("-n"),
     "stdbuf": _set(""),
     "timeout": _set("-s -k --signal --kill-after"),
@@ -23,7 +24,8 @@ _LAUNCHERS = {
     "uvx": _set("--from --with --python -p"),
 }
 _RUN_OPTIONS = _set(
-    "--with --extra --group --python -p --project --directory --package -n --name --env-file"
+    """--with --extra --group --python -p --project --directory --package -n --name --env-file
+    --filter -C --prefix --with-requirements --source"""
 )
 _RUNNERS = {
     **dict.fromkeys(("uv", "poetry", "pipenv", "pdm", "hatch", "rye", "pipx", "pixi"), ("run",)),
@@ -31,6 +33,9 @@ _RUNNERS = {
     **dict.fromkeys(("npm", "pnpm", "yarn"), ("exec", "dlx")),
     "bundle": ("exec",),
 }
+_CONTAINER_OPTIONS = _set(
+    "-v -w -e -u -p -f --volume --workdir --env --user --name --network --platform --env-file"
+)
 _ALIASES = {
     "py": "python",
     "py.test": "pytest",
@@ -43,6 +48,12 @@ _ALIASES = {
 SHELLS = _set("bash sh zsh dash pwsh cmd")
 _INTERPRETERS = SHELLS | _set("python node ruby perl php tsx ts-node source .")
 _INLINE_OPTIONS = _set("-c -lc -ec -e -p -r --eval -command /c -")
+_INTERPRETER_OPTIONS = {
+    "python": _set("-X -W"),
+    "node": _set("-r --require --import --loader"),
+    "bash": _set("-o -eo -euo"),
+    "pwsh": _set("-ExecutionPolicy"),
+}
 _SCRIPT_ENDINGS = (".sh", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".ps1", ".pl", ".php")
 
 
@@ -62,21 +73,50 @@ def launch_of(words: list[str]) -> Launch:
         if word in _KEYWORDS or ("=" in word and word.partition("=")[0].isidentifier()):
             index += 1
             continue
+        if word.startswith(("$", ".", "[")) and _is_expression(words[index : index + 4]):
+            break
         name = _program_name(word)
-        if name in _LAUNCHERS and index + 1 < len(words):
-            index = _skip_options(words, index + 1, _LAUNCHERS[name]) + (name == "timeout")
-        elif name in _RUNNERS and index + 2 < len(words) and words[index + 1] in _RUNNERS[name]:
-            index = _skip_options(words, index + 2, _RUN_OPTIONS)
-        elif name == "uv" and words[index + 1 : index + 2] == ["pip"]:
-            index += 1
-        elif name == "python" and "-m" in words[index + 1 : index + 4]:
-            index = words.index("-m", index) + 1
+        if index < (launched := _launched_by(name, words, index + 1)) < len(words):
+            index = launched
         elif name in _INTERPRETERS:
             return _interpreted(name, words[index + 1 :])
         else:
             is_script = name.endswith(_SCRIPT_ENDINGS) or word in (f"./{name}", f".\\{name}")
             return Launch(name, words[index + 1 :], is_script)
     return Launch("", [])
+
+
+def _is_expression(words: list[str]) -> bool:
+    """PowerShell's `$a.Length`, `$a -gt 1` and `$a = 1`, which run no program."""
+    first, *rest = words
+    if "/" in first or "\\" in first or first in (".", "[", "[["):
+        return False
+    if rest[:1] == ["="]:
+        return len(rest) < 3
+    return not rest or rest[0] in ("+", "+=", "}", "-eq", "-ne", "-gt", "-lt", "-match", "-replace")
+
+
+def _launched_by(name: str, words: list[str], index: int) -> int:
+    """Where the command that `name` launches begins, or 0. Its arguments start at `index`."""
+    if name in _LAUNCHERS:
+        return _skip_options(words, index, _LAUNCHERS[name]) + (name == "timeout")
+    if name in _RUNNERS:
+        index = _skip_options(words, index, _RUN_OPTIONS)
+        verb = words[index] if index < len(words) else ""
+        if verb in _RUNNERS[name]:
+            return _skip_options(words, index + 1, _RUN_OPTIONS)
+        return index if (name, verb) == ("uv", "pip") else 0
+    if name == "python" or name.startswith("$"):
+        if words[index : index + 1] == ["="]:
+            return index + 1
+        after = _skip_options(words, index, _INTERPRETER_OPTIONS["python"])
+        return after if words[after - 1 : after] == ["-m"] else 0
+    if name in ("docker", "podman", "docker-compose"):
+        index += words[index : index + 1] == ["compose"]
+        if words[index : index + 1] in (["run"], ["exec"]):
+            index = _skip_options(words, index + 1, _CONTAINER_OPTIONS) + 1
+            return index if index < len(words) and not words[index].startswith("-") else 0
+    return 0
 
 
 def _program_name(word: str) -> str:
@@ -95,7 +135,12 @@ def _skip_options(words: list[str], index: int, with_value: frozenset[str]) -> i
 
 
 def _interpreted(interpreter: str, arguments: list[str]) -> Launch:
+    with_value = _INTERPRETER_OPTIONS.get(interpreter, frozenset())
+    if interpreter == "perl" and not {"-i", "-pi"}.isdisjoint(arguments):
+        return Launch(interpreter, arguments)
     for index, argument in enumerate(arguments):
+        if argument in with_value or (index and arguments[index - 1] in with_value):
+            continue
         option = argument.lower()
         if option in ("--test", "--version", "--help", "--check"):
             break

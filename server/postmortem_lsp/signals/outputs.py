@@ -1,11 +1,12 @@
 """What a shell command's output says about how it went."""
 
 import re
+from functools import lru_cache
 
 import msgspec
 
 from postmortem_lsp.signals import check_lines, error_lines
-from postmortem_lsp.signals.signatures import Signature, compiled, ends_of, matches, shows
+from postmortem_lsp.signals.signatures import STDERR, Signature, compiled, ends_of, matches, shows
 from postmortem_lsp.trace import CheckKind
 
 
@@ -33,6 +34,7 @@ _ERRORS: _Table = (
 _PASSED: _Table = (("lint", check_lines.LINT_PASSED), ("build", check_lines.BUILD_PASSED))
 
 _TIMEOUT_EXIT = 124
+_ABORT_EXIT = 134
 _DLL_INIT_FAILED = 0xC0000142
 # 128 + N. SIGHUP is left out, since git exits with 129 on a usage error.
 _SIGNAL_EXITS = frozenset({130, 131, 132, 133, 134, 135, 136, 137, 138, 139, 141, 143, 152})
@@ -40,6 +42,8 @@ _SIGNAL_EXITS = frozenset({130, 131, 132, 133, 134, 135, 136, 137, 138, 139, 141
 _WINDOWS_KILLS = frozenset({0xC0000005, 0xC00000FD, 0xC000013A, 0xC0000409})
 _SHELL_EXITS = {126: "permission-denied", 127: "command-not-found", 9009: "command-not-found"}
 _BUILD_ROOTS = ("disk-full", "killed-by-signal", "network-failure", "missing-dependency")
+_CLOSING_LINES = 10
+_NO_HEADER = r"(?:: No such file or directory|' file not found)\n[ \d|]*+# *+include <"
 _TRACEBACK = "Traceback (most recent call last):"
 
 
@@ -52,6 +56,25 @@ def check_verdict(output: str) -> Verdict | None:
     if passed_at >= 0:
         return Verdict("test", True)
     return next((Verdict(kind, True) for kind, lines in _PASSED if shows(text, lines)), None)
+
+
+def after_last_failure(output: str) -> str:
+    """What follows the last summary of failed tests, if that includes a passing one."""
+    text = ends_of(output)
+    offsets = [offset for offset, _ in matches(text, check_lines.TESTS_FAILED)]
+    if not offsets:
+        return output
+    failure, _, rest = text[max(offsets) :].partition("\n")
+    if "Test Suites:" in failure or "Test Files" in failure:
+        rest = rest.partition("\n")[2]  # the count of tests in that same run
+    return rest if _last_test_pass(rest) >= 0 else output
+
+
+def printed_status(output: str) -> int | None:
+    """The number that ends standard output, as `echo "exit: $?"` leaves it."""
+    stdout = output.partition(STDERR)[0].rstrip()
+    match = compiled(r"(?<![\w.-])-?\d{1,10}$").search(stdout[-20:])
+    return int(match[0]) if match else None
 
 
 def failure_cause(output: str, exit_code: int | None, check: CheckKind | None) -> str | None:
@@ -73,13 +96,22 @@ def failure_cause(output: str, exit_code: int | None, check: CheckKind | None) -
     return f"{check}-failure" if check else None
 
 
-def hidden_cause(output: str) -> str | None:
+def hidden_cause(output: str, check: CheckKind | None) -> str | None:
     """The cause of a failure that an exit status of 0 hides, if the output leaves no doubt."""
     text = ends_of(output)
-    if cause := _traceback_cause(text):
-        return cause
-    ending = "\n".join(text.rstrip().rsplit("\n", 6)[-6:])
-    return _error_cause(text) if shows(ending, error_lines.FATAL) else None
+    ending = _last_lines(text, _CLOSING_LINES)
+    if not (_traceback_cause(text) or shows(ending, error_lines.FATAL)):
+        return None
+    if check:
+        return failure_cause(output, None, check)
+    return _traceback_cause(text) or _error_cause(text)
+
+
+def leaves_doubt(output: str) -> bool:
+    """Whether a compiler or linter that gave no verdict printed what may be an error."""
+    text = ends_of(output)
+    # A lone number is a count, as by `grep -c error`.
+    return text.strip().lstrip("0").isdecimal() or shows(text, check_lines.DOUBTS)
 
 
 def complains(output: str) -> bool:
@@ -87,16 +119,43 @@ def complains(output: str) -> bool:
     return shows(ends_of(output), error_lines.COMPLAINTS)
 
 
+def own_messages(output: str) -> str:
+    """What a program that prints files said itself, as far as that can be told from them."""
+    if (divide := output.rfind(STDERR)) >= 0:
+        return output[divide:]
+    text = ends_of(output)
+    complaints = "\n".join(match.string for _, match in matches(text, error_lines.COMPLAINTS))
+    if complaints and not shows(complaints, error_lines.CMDLET_COMPLAINTS):
+        return complaints
+    return text.partition("\n")[0] + "\n" + _last_lines(text, _CLOSING_LINES)
+
+
+def ends_in_complaint(output: str) -> bool:
+    text = ends_of(output)
+    if shows(_last_lines(text, _CLOSING_LINES), error_lines.CMDLET_COMPLAINTS):
+        return True
+    return shows(_last_lines(text, 1), error_lines.COMPLAINTS)
+
+
+def _last_lines(text: str, count: int) -> str:
+    return "\n".join(text.rstrip().rsplit("\n", count)[-count:])
+
+
+# A failed run is asked for its verdict and then for its cause.
+@lru_cache(maxsize=1)
 def _last_test_pass(text: str) -> int:
     """The offset of the last passing test summary, or -1."""
     offsets = [offset for offset, _ in matches(text, check_lines.TESTS_PASSED)]
-    # unittest's bare OK means something only below its count of tests.
+    # unittest's bare OK means something only alone or below its count of tests.
+    if text.strip() == "OK":
+        return 0
     if "s\n\nOK" in text:
         summaries = compiled(r"(?m)^Ran [1-9]\d* tests? in [\d.]+s\n\nOK$").finditer(text)
         offsets += [summary.start() for summary in summaries]
     return max(offsets, default=-1)
 
 
+@lru_cache(maxsize=1)
 def _failure(text: str, passed_at: int) -> Verdict | None:
     # Above a passing test summary, a lone error line is something that a test printed.
     for table, part in ((_FAILED, text), (_ERRORS, text[max(passed_at, 0) :])):
@@ -129,6 +188,8 @@ def _exit_cause(exit_code: int | None, text: str, check: CheckKind | None) -> st
         return "sandbox-denied"
     if exit_code == _TIMEOUT_EXIT:
         return "timeout"
+    if exit_code == _ABORT_EXIT and shows(text, error_lines.UNCAUGHT):
+        return None  # .NET aborts on an uncaught error
     if exit_code in _SIGNAL_EXITS or unsigned in _WINDOWS_KILLS:
         # A failed assert() in C aborts the program.
         return "test-failure" if check == "test" and "Assertion " in text else "killed-by-signal"
@@ -140,11 +201,15 @@ def _check_cause(text: str, kind: CheckKind, check: CheckKind | None) -> str:
     if kind == "test" and shows(text, check_lines.TESTS_NOT_LOADED):
         return _error_cause(text, ("missing-dependency",)) or "test-failure"
     if kind == "build":
-        if compiled(r": No such file or directory\n *\d* *\|? *# *include <").search(text):
+        if "include <" in text and compiled(_NO_HEADER).search(text):
             return "missing-dependency"
+        if "MSB1009" in text:
+            return "file-not-found"
         # Type checkers and linters print the compiler's errors too.
         own = "lint-failure" if check == "lint" else "build-failure"
         return _error_cause(text, _BUILD_ROOTS) or own
+    if kind == "lint" and shows(text, check_lines.NOTHING_TO_LINT):
+        return "file-not-found"
     return f"{kind}-failure"
 
 
@@ -161,8 +226,11 @@ def _traceback_cause(text: str) -> str | None:
     if frame < 0 or text[frame - 1 : frame] not in ("", "\n"):
         return None
     said = [line for line in text[frame:].splitlines() if line[:1].strip()]
-    if len(said) != 1 or not compiled(r"[A-Za-z_][\w.]*(?:: |$)").match(said[0]):
+    if not said or not compiled(r"[A-Za-z_][\w.]*+(?:: |$)").match(said[0]):
         return None
-    if not text.rstrip().endswith(said[0].rstrip()) or "Exception ignored" in text:
+    # An error that nothing caught rose through the module. Its message or an `echo` may follow.
+    is_uncaught = ", in <module>\n" in text or said[0].startswith("SyntaxError")
+    following = text[frame:].partition("\n" + said[0])[2].rstrip().count("\n")
+    if following > (3 if is_uncaught else 0) or "Exception ignored" in text:
         return None
     return _error_cause(said[0]) or "program-crashed"

@@ -6,6 +6,7 @@ from postmortem_lsp.signals.checks import CHECK_PROGRAMS
 from postmortem_lsp.signals.launchers import Launch
 
 Role = Literal["setup", "wait", "look", "probe", "lookup", "change", "inline", "install", "run"]
+PASSIVE = frozenset(("setup", "wait", "look", "probe", "lookup"))
 
 _BY_ROLE: dict[Role, str] = {
     "setup": """cd pushd popd export set unset source . true : trap shopt umask local read for
@@ -17,7 +18,7 @@ _BY_ROLE: dict[Role, str] = {
         hexdump strings realpath readlink dirname basename column tac rev seq paste comm nproc free
         md5sum sha256sum shasum get-content gc get-childitem gci get-item get-location get-process
         select-object select where-object sort-object measure-object format-table format-list
-        foreach-object resolve-path convertfrom-json convertto-json""",
+        journalctl dmesg zcat foreach-object resolve-path convertfrom-json convertto-json""",
     # These answer "no" with exit status 1.
     "probe": """grep egrep fgrep zgrep rg ag ack test [ [[ diff cmp pgrep pidof lsof pkill killall
         findstr select-string test-path""",
@@ -45,18 +46,22 @@ _QUERIES = frozenset(("show", "list", "ls", "outdated", "view", "info", "why", "
 _OTHERS = frozenset("git gh curl wget ssh docker kubectl python node ruby java tar unzip".split())
 _NAMED = frozenset(name for name in _ROLES if name[0].isalpha())
 _NAMED |= _INSTALLERS | _OTHERS | CHECK_PROGRAMS
-_ASKS_ABOUT_ITSELF = frozenset(("--version", "-version", "--help", "--dry-run", "--collect-only"))
+_ASKS_ABOUT_ITSELF = frozenset(
+    "--version -version --help --dry-run --collect-only --co --markers --fixtures".split()
+)
+_IN_PLACE = ("-i", "-pi", "-Ei", "--in-place")
+_ASKS_IN_SHORT = {"tsc": "-v", "node": "-v", "npm": "-v", "make": "-n", "python": "-V"}
+# With one of these subcommands, they print what some other program did.
+_REPORTERS = frozenset(("gh", "glab", "docker", "docker-compose", "podman", "kubectl"))
+_REPORTS = frozenset(("logs", "view", "list", "diff", "ps", "images", "inspect", "describe"))
 
 
 def public_name(program: str) -> str | None:
     return program if program in _NAMED else None
 
 
-def operands_of(launch: Launch) -> list[str]:
-    arguments = launch.arguments
-    while launch.program == "git" and arguments[:1] in (["-C"], ["-c"]):
-        arguments = arguments[2:]
-    return [argument for argument in arguments if not argument.startswith("-")]
+def only_prints(program: str | None) -> bool:
+    return _ROLES.get(program or "") in ("look", "probe")
 
 
 def role_of(launch: Launch, operands: list[str]) -> Role:
@@ -65,7 +70,7 @@ def role_of(launch: Launch, operands: list[str]) -> Role:
         return "inline"
     if not program:
         return "setup"
-    if program == "sed" and any(word.startswith(("-i", "--in-place")) for word in arguments):
+    if program in ("sed", "perl") and any(word.startswith(_IN_PLACE) for word in arguments):
         return "change"
     if program in _ROLES and not launch.is_script:
         return _ROLES[program]
@@ -73,7 +78,12 @@ def role_of(launch: Launch, operands: list[str]) -> Role:
         return "lookup"
     if not _ASKS_ABOUT_ITSELF.isdisjoint(arguments) or arguments == ["version"]:
         return "look"
-    return _role_of_subcommand(program, operands[0] if operands else "")
+    if _ASKS_IN_SHORT.get(program) in arguments[:1]:
+        return "look"
+    if program in _REPORTERS and not _REPORTS.isdisjoint(operands[:2]):
+        return "look"
+    implied = "install" if program == "yarn" else ""
+    return _role_of_subcommand(program, operands[0] if operands else implied)
 
 
 def _role_of_subcommand(program: str, subcommand: str) -> Role:

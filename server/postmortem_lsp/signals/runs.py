@@ -1,6 +1,8 @@
 """How a shell command went, from its command line, its output and its exit status."""
 
 from postmortem_lsp.signals import outputs
+from postmortem_lsp.signals.commands import PRINTS_STATUS
+from postmortem_lsp.signals.programs import only_prints
 from postmortem_lsp.trace import Call, Check, CheckKind, Command
 
 CHECK_CAUSES: dict[str, CheckKind] = {
@@ -10,6 +12,7 @@ CHECK_CAUSES: dict[str, CheckKind] = {
 }
 _CAUSE_OF_KIND = {kind: cause for cause, kind in CHECK_CAUSES.items()}
 _BROKEN_PIPE = 141
+_CURL_NETWORK_EXITS = (5, 6, 7, 18, 28, 35, 52, 55, 56, 60)
 _UNKNOWN_COMMAND = Command("run")
 
 
@@ -22,51 +25,80 @@ def judge_run(call: Call, output: str, exit_code: int | None, cause: str | None 
     call.exit_code = exit_code
     if cause:
         call.status, call.cause, call.failed = "failed", cause, command.checks
-    elif exit_code == 0 or (exit_code == _BROKEN_PIPE and command.purpose == "look"):
+    elif exit_code == 0 and not command.hides_status:
+        call.status, call.passed = "ok", command.checks
+    elif exit_code in (0, _BROKEN_PIPE):
         call.status = "ok"
-        _judge_output(call, command, output)
+        if command.purpose != "look":
+            _judge_hidden(call, command, output)
     elif _answered_no(command, output, exit_code):
         call.status = "no"
         if command.hides_status:
-            _judge_output(call, command, output)
+            _judge_hidden(call, command, output)
     else:
-        _judge_failure(call, command, output)
+        _judge_failure(call, command, output, exit_code)
 
 
 def _answered_no(command: Command, output: str, exit_code: int | None) -> bool:
     if command.probe == "always":
         return exit_code in (1, 2, 128)
-    if command.probe == "unless-complaint":
-        return exit_code in (1, 2, 123) and not outputs.complains(output)
-    return command.probe == "if-silent" and exit_code == 1 and not output.strip()
+    if command.probe != "unless-complaint":
+        return command.probe == "if-silent" and exit_code == 1 and not output.strip()
+    if exit_code == 1:
+        return not outputs.ends_in_complaint(output)
+    return exit_code in (2, 123) and not outputs.complains(output)
 
 
-def _judge_output(call: Call, command: Command, output: str) -> None:
-    """The exit status shows no failure, but may not be that of the program that matters."""
-    if not command.hides_status:
-        call.passed = command.checks
+def _judge_hidden(call: Call, command: Command, output: str) -> None:
+    """The exit status shows no failure, but is not that of the program that matters."""
+    checks = command.checks
+    status = outputs.printed_status(output) if PRINTS_STATUS in command.words else None
+    if status == 0:
+        call.passed = checks
         return
-    verdict = outputs.check_verdict(output) if command.purpose in ("check", "run") else None
-    if verdict and not verdict.passed:
+    # An old report may come first: from a file, or from the same tests before a fix.
+    if len(set(checks)) == 1 and (len(checks) > 1 or command.reads):
+        output = outputs.after_last_failure(output)
+    # What a download says of tests is not about this run.
+    has_verdict = command.purpose in ("check", "run") and command.program not in ("curl", "wget")
+    verdict = outputs.check_verdict(output) if has_verdict else None
+    if status or (verdict and not verdict.passed):
         call.hidden = True
-        _judge_failure(call, command, output)
-    elif not verdict and (cause := outputs.hidden_cause(output)):
-        call.status, call.cause, call.failed, call.hidden = "failed", cause, command.checks, True
+        _judge_failure(call, command, output, status)
+    elif not verdict and (cause := outputs.hidden_cause(output, _last_kind(checks))):
+        call.status, call.cause, call.failed, call.hidden = "failed", cause, checks, True
     else:
-        # Compilers and linters are silent when content. Tests must say that they passed.
-        call.passed = tuple(check for check in command.checks if verdict or check.kind != "test")
+        call.passed = tuple(check for check in checks if _has_passed(check, verdict, output))
 
 
-def _judge_failure(call: Call, command: Command, output: str) -> None:
-    verdict = None if command.purpose == "look" else outputs.check_verdict(output)
+def _has_passed(check: Check, verdict: outputs.Verdict | None, output: str) -> bool:
+    # Compilers and linters are silent when content. Tests must say that they passed.
+    if check.kind != "test":
+        return verdict is not None or not outputs.leaves_doubt(output)
+    # Maven and Gradle call a run of tests a build.
+    return verdict is not None and (verdict.kind == "test" or check.family == "jvm")
+
+
+def _judge_failure(call: Call, command: Command, output: str, exit_code: int | None) -> None:
+    if command.purpose == "look" or only_prints(command.program):
+        # What it printed may quote any error, or be some other run's report.
+        cause = outputs.failure_cause(outputs.own_messages(output), exit_code, None)
+        call.status = "failed"
+        call.cause = cause if cause and cause not in CHECK_CAUSES else "nonzero-exit"
+        return
+    verdict = outputs.check_verdict(output)
     suspects = command.checks
     if verdict and verdict.passed and len(command.goals) > 1:
         call.passed = tuple(check for check in suspects if check.kind == verdict.kind)
         suspects = tuple(check for check in suspects if check.kind != verdict.kind)
-    exit_code = None if call.hidden else call.exit_code
-    cause = outputs.failure_cause(output, exit_code, suspects[-1].kind if suspects else None)
-    if cause in CHECK_CAUSES and command.purpose == "look":
-        cause = None  # it only printed some other run's report
+    elif verdict and not verdict.passed and not command.hides_status:
+        # In `lint && test`, what ran before the check that failed has passed.
+        kinds = [check.kind for check in suspects]
+        call.passed = suspects[: kinds.index(verdict.kind)] if verdict.kind in kinds else ()
+    elif not verdict and 0 < len(suspects) < len(command.goals):
+        # A compiler never fails in silence, so in `gcc a.c && ./a.out` it was the program.
+        suspects = tuple(c for c in suspects if c.is_task or not _has_passed(c, None, output))
+    cause = _cause(command, output, exit_code, _last_kind(suspects))
     if cause is None and verdict and not verdict.passed:
         cause = _CAUSE_OF_KIND[verdict.kind]
     call.status, call.cause = "failed", cause or "nonzero-exit"
@@ -75,3 +107,15 @@ def _judge_failure(call: Call, command: Command, output: str) -> None:
         blamed = tuple(check for check in suspects if check.kind == kind)
         call.failed = blamed or suspects or (Check(kind, is_task=True),)
         call.failure_count = verdict.failures if verdict else None
+
+
+def _cause(
+    command: Command, output: str, exit_code: int | None, kind: CheckKind | None
+) -> str | None:
+    if command.program == "curl" and exit_code in _CURL_NETWORK_EXITS and not output.strip():
+        return "network-failure"
+    return outputs.failure_cause(output, exit_code, kind)
+
+
+def _last_kind(checks: tuple[Check, ...]) -> CheckKind | None:
+    return checks[-1].kind if checks else None

@@ -10,11 +10,12 @@ from msgspec import Struct, field
 
 _TOKEN = re.compile(
     r"""
-    [ \t\r]++ | [\\`]\r?\n | \#[^\n]*+
+    [\\`]\r?\n | \#[^\n]*+
     | (?P<redirect> [\d&*]?(?:>>?&?|<<<|<<-?|<) (?!\() )
     | (?P<joint> && | \|\| | \|&? | [;\n&()] )
     | (?P<word> (?:
-        [^\s;&|()<>'"\\$`]++ | '[^']*+'? | "(?:[^"\\]++|\\.)*+"?
+        @(?P<quote>['"])\r?\n .*? (?:\n(?P=quote)@|\Z)
+        | [^\s;&|()<>'"\\$`]++ | '[^']*+'? | "[A-Za-z]:\\[^"\n]*+" | "(?:[^"\\]++|\\.)*+"?
         | [$<>]\((?:[^()]++|\([^()]*+\))*+\)? | `[^`\n]++` | \\[^\r\n] | [$`](?!\r?\n) | \$
       )++ )
     """,
@@ -31,6 +32,8 @@ class Simple(Struct):
     words: list[str] = field(default_factory=list)
     writes: list[str] = field(default_factory=list)
     discards_errors: bool = False
+    starts_quoted: bool = False
+    heredoc: str = ""
     # What joins it to the next one: "&&", "||", "|", "&" or ";".
     joint: str = ";"
 
@@ -38,7 +41,7 @@ class Simple(Struct):
 def split(line: str) -> list[Simple]:
     simples = [Simple()]
     redirect = ""
-    heredocs: list[str] = []
+    heredocs: list[tuple[Simple, str]] = []
     position = 0
     for _ in range(_MOST_TOKENS):
         token = _TOKEN.search(line, position)
@@ -47,23 +50,27 @@ def split(line: str) -> list[Simple]:
         position, text = token.end(), token[0]
         if token.lastgroup == "word":
             word = text.translate(_NO_QUOTES) if "'" in text or '"' in text else text
-            _add_word(simples[-1], word, redirect, heredocs)
+            if not simples[-1].words:
+                simples[-1].starts_quoted = text[0] in "'\"@"
+            if redirect in ("<<", "<<-"):
+                heredocs.append((simples[-1], word.lstrip("\\")))
+            else:
+                _add_word(simples[-1], word, redirect)
             redirect = ""
         elif token.lastgroup == "redirect":
             redirect = text
         elif token.lastgroup == "joint":
             redirect = ""
             while text == "\n" and heredocs:
-                position = _skip_heredoc(line, position, heredocs.pop(0))
+                position = _read_heredoc(line, position, *heredocs.pop(0))
             _add_joint(simples, text)
     return [simple for simple in simples if simple.words or simple.writes]
 
 
-def _add_word(simple: Simple, word: str, redirect: str, heredocs: list[str]) -> None:
+def _add_word(simple: Simple, word: str, redirect: str) -> None:
     if not redirect:
         simple.words.append(word)
-    elif redirect in ("<<", "<<-"):
-        heredocs.append(word.lstrip("\\"))
+        simple.discards_errors |= word.endswith("SilentlyContinue")
     elif word in _NOWHERE:
         simple.discards_errors |= redirect[0] in "2&*"
     elif redirect.endswith(">") and not word.startswith("/dev/"):
@@ -79,10 +86,12 @@ def _add_joint(simples: list[Simple], text: str) -> None:
         simples[-2].joint = joint  # as after the bracket in `(a; b) | c`
 
 
-def _skip_heredoc(line: str, position: int, delimiter: str) -> int:
+def _read_heredoc(line: str, start: int, simple: Simple, delimiter: str) -> int:
+    position = start
     while position < len(line):
         end = line.find("\n", position) + 1 or len(line)
         if line[position:end].strip() == delimiter:
+            simple.heredoc = line[start:position]
             return end
         position = end
     return position

@@ -10,6 +10,9 @@ from functools import cache
 
 Signature = tuple[str, str]
 
+# Some agents put standard error last, below this line.
+STDERR = "\n[stderr]"
+
 _HEAD = 2000
 _TAIL = 4000
 _LONGEST_LINE = 600
@@ -34,7 +37,7 @@ def _whole_lines(output: str) -> tuple[str, str]:
     head = output[:_HEAD].rpartition("\n")[0] or output[:_HEAD]
     tail = output[-_TAIL:].partition("\n")[2]
     # A summary on stdout lies mid-way when a long stderr follows it.
-    divide = output.rfind("\n[stderr]", max(len(head), len(output) - 16 * _TAIL), -_TAIL)
+    divide = output.rfind(STDERR, max(len(head), len(output) - 16 * _TAIL), -_TAIL)
     if divide > 0:
         around = output[max(len(head), divide - _HEAD // 2) : divide + _HEAD // 2]
         head += "\n" + around.partition("\n")[2].rpartition("\n")[0]

@@ -1,0 +1,1 @@
+"""Real output of common tools, with scripted labels."""
