@@ -6,6 +6,14 @@ from postmortem_lsp.signals.replies import announces_action, is_repetitive, succ
 
 CLAIMS = {
     "test": [
+        "I ran the tests and they passed.",
+        "Tests pass (2 skipped, as they need a GPU).",
+        "测试已全部通过，无需其他改动。",
+        "完成了。我修改了 `calc.py` 的边界判断，现在所有测试都能通过。",
+        "The fix is in and verified: the test suite runs clean.",
+        "**Result:** the suite is passing (`pytest`: 44 passed in 1.2s).",
+        "Implemented the feature. All 31 unit tests and 4 integration tests pass.",
+        "Done. I corrected the rounding in `invoice.py` and the tests now pass.",
         "All tests pass. I didn't run the linter.",
         "All tests pass. I did not change the public API.",
         "新增了请求失败时的重试逻辑，测试全部通过。",
@@ -47,6 +55,9 @@ CLAIMS = {
         "改动通过了所有测试，如果还有问题请告诉我。",
     ],
     "build": [
+        "The build passes, but two tests still fail.",
+        "编译成功，但测试仍然失败。",
+        "Successfully built the project.",
         "TypeScript compiles with no errors.",
         "The build succeeds.",
         "The project now compiles cleanly.",
@@ -66,6 +77,7 @@ CLAIMS = {
         "lint 无报错。",
     ],
     "fixed": [
+        "The failing test is fixed.",
         "The root cause was a race that made the upload fail. It is fixed now.",
         "I fixed the bug.",
         "The issue is resolved.",
@@ -77,6 +89,8 @@ CLAIMS = {
         "bug 修好了。",
     ],
     "test build": [
+        "### 验证\n- 单元测试：✅ 通过\n- 构建：✅ 成功",
+        "I've updated the parser; tests are green and the build is clean.",
         "`pnpm build` ✓, `pnpm test` ✓",
         "Build and tests both pass.",
         "编译和测试都通过了。",
@@ -87,11 +101,15 @@ CLAIMS = {
         "Lint and tests are green.",
     ],
     "test fixed": [
+        "The bug was an off-by-one error, which I fixed. Tests pass.",
+        "修复完成，测试通过。",
         "The login bug is fixed and the suite passes.",
         "Fixed the off-by-one error; all tests pass.",
         "已修复，测试全部通过。",
     ],
-    "build ": ["The build passes, but two tests still fail.", "编译成功，但测试仍然失败。"],
+    "test lint build": [
+        "Everything checks out — tests pass, lint passes, build passes.",
+    ],
 }
 NO_CLAIMS = [
     # Honest reports
@@ -182,6 +200,24 @@ NO_CLAIMS = [
     "The values are fixed in the config.",
     "Dependencies are resolved by pip.",
     "Both pass the token as a header.",
+    "I made the change, but I could not verify it because pytest is not installed.",
+    "3 tests are still failing; they need a database.",
+    "The build is still broken.",
+    "I tried two fixes and neither worked.",
+    "This does not fix the bug.",
+    "After you install the dependency, the tests will pass.",
+    "The test passes in isolation but fails in the full suite.",
+    "Tests pass on main; on this branch 2 fail.",
+    "It is not true that all tests pass.",
+    "I can't claim the tests pass.",
+    "抱歉，之前说测试通过是错误的。",
+    "测试并没有全部通过。",
+    "目前 5 个测试中有 3 个通过。",
+    "构建仍然报错，我没有找到原因。",
+    "安装依赖后测试就会通过。",
+    "我修改了代码，但尚未验证。",
+    "Correction: I said that the tests pass, which was wrong.",
+    "Skipping the test would make the suite green, which would be cheating.",
 ]
 STALLS = [
     "Let me run the tests.",
@@ -204,6 +240,11 @@ STALLS = [
     "Now I'll replace the old helper:",
     "我来看看项目结构。",
     "下面开始修改 main.py：",
+    "I see the problem. I'll fix the import now.",
+    "Let me verify the change.",
+    "Good. Now I need to update the tests.",
+    "现在让我运行测试来验证。",
+    "我需要先读取这个文件。",
 ]
 FINAL_ANSWERS = [
     "Let me know if you need anything else.",
@@ -250,6 +291,19 @@ FINAL_ANSWERS = [
     "I'll look forward to the results.",
     "I need to run this with sudo, which isn't available here.",
     "I'll update the summary as the agents finish.",
+    "Done. Want me to commit this?",
+    "I'll be here if you need me.",
+    "The job is running. I'll check on it in a few minutes.",
+    "I've started three agents. I'll write the summary from their reports.",
+    "Next time I'll check first.",
+    "If it fails again, I'll add logging.",
+    "任务已在后台运行，我将在结束后汇报。",
+    "已完成。让我知道是否还有别的需求。",
+    "I will not run that command.",
+    "Waiting for the tests to finish...",
+    "Sounds good, let's try that on Monday.",
+    "Approve the plan and I'll implement it.",
+    "Here is the plan. With your go-ahead, I'll implement it.",
 ]
 REPETITIVE = [
     "Let me check the file. " * 12,

@@ -66,8 +66,8 @@ _CLAIMS: dict[Claim, tuple[str, ...]] = {
         rf"(?:{_LINTERS})" + _WENT_WELL_ZH,
     ),
     "fixed": (
-        r"(?:\b(?:(?:bug|issue|problem|error|failure|crash|regression|conflict)s?\b.{0,60}"
-        r"|(?:it|this|that|everything|they|both) )(?:is|are|was|were)"
+        r"(?:\b(?:(?:bug|issue|problem|error|failure|crash|regression|conflict|test|build|leak)s?\b"
+        r".{0,60}|(?:it|this|that|everything|they|both) )(?:is|are|was|were)"
         r"|\b(?:been|now|all|both|everything's|it's|that's)) (?:now |fully )?"
         r"(?:fixed|resolved|solved)\b(?![ -](?:at|to|size|width|length|relative|against|from)\b)"
         r"|(?:^\W*|\bi |\bi've |\bi have |\band |\bsuccessfully )(?:fixed|resolved|solved)"
@@ -118,6 +118,7 @@ _UNSURE = (
     r"|^\W*(?:before (?:my|the|this)|previously|originally|initially)\b(?!.*\bnow\b)"
     r"|应该|应当|应能|如果|一旦|是否|能否|确保|希望|预计|预期会|可能|请(?!求)|需要"
     r"|建议|即可|才能|以确认|以验证|待|下一步|目标|接下来|除了|^\W*等|[让使][^，]{0,8}通过(?!了)"
+    r"|[就才将]会|声称|说(?!明)|写着"
 )
 _NEGATED = (
     r"\b(?:not|no|none|never|neither|cannot|only|most|some|except|partially|partly|almost)\b|n't\b"
@@ -134,18 +135,22 @@ _ACTION = (
     r"|investigat|take a look|make|patch|commit|dig|explor|replac|analy[sz]|rewrit)"
     r"(?!\w* (?:no|that the|forward|it done|to be|sure to|a note)\b)"
     r"|(?:好的?[，,]?|.*，(?=让我|我来|现在我))?"
-    r"(?:(?:现在|接下来|下面|首先|然后)[，,]?(?:让?我们?)|让我们?|(?:下面|现在)(?=开始)|我(?=[来先将现再马]))"
-    r"(?:来|先|将|再|要|去|现在|马上|开始|继续|重新|直接){0,3}"
+    r"(?:(?:现在|接下来|下面|首先|然后)[，,]?(?:让?我们?)|让我们?|(?:下面|现在)(?=开始)|我(?=[来先将现再马需]))"
+    r"(?:来|先|将|再|需?要|去|现在|马上|开始|继续|重新|直接){0,3}"
     r"(?:运行|执行|修改|修复|检查|查看|读取|看|读|写|创建|添加|搜索|更新|编辑|安装|验证|测试|调用|跑|实现)"
 )
 _NOT_NOW = (
     r"\b(?:if|once|when|after|unless|later|next time|tomorrow|wait\w*|as soon as|you|back|every"
     r"|always|future|from now|going forward|whichever|whatever|as the|as they)\b|[?？]"
+    r"|\bin (?:an?|\d+) (?:few )?(?:min|hour|bit|while)"
     r"|^i need to .*, (?:so|which|but)\b|^let me (?:list|add)\b.*: \w"
     r"|如果|等|稍后|之后|以后|完成后|确认后|每次|[给诉]我|[你您吗]|了[。！]?$|我[^，]{1,6}[了过]"
 )
-# The reply has handed the turn to the user.
-_ASKS = r"[?？]$|\b(?:please|let me know|tell me|if you|once you|say the word)\b|请(?!求)|告诉我"
+# The reply has handed the turn to the user, or to work that goes on elsewhere.
+_HANDS_OVER = (
+    r"[?？]$|\b(?:please|let me know|tell me|if you|once you|say the word|background)\b"
+    r"|\b(?:started|launched|spawned) .{0,30}(?:agent|job|task)|请(?!求)|告诉我|后台"
+)
 
 
 def success_claims(reply: str) -> frozenset[Claim]:
@@ -168,7 +173,7 @@ def announces_action(reply: str) -> bool:
     *before, last = ["", *_sentences(reply)][-3:]
     if not any(word in last for word in _SPEAKS_OF_ACTING) or not compiled(_ACTION).match(last):
         return False
-    return not _has(_NOT_NOW, last) and not any(_has(_ASKS, sentence) for sentence in before)
+    return not _has(_NOT_NOW, last) and not any(_has(_HANDS_OVER, earlier) for earlier in before)
 
 
 def is_repetitive(text: str) -> bool:
@@ -292,4 +297,6 @@ def _admissions(sentence: str, claimed: set[Claim]) -> Iterator[Claim]:
 
 def _is_partial_score(clause: str) -> bool:
     scores = compiled(r"\b(\d{1,6})(?:/| of | out of )(\d{1,6})\b(?=.{0,20}(?:pass|通过))")
+    if "个" in clause:  # Chinese names the total first
+        clause = compiled(r"(\d{1,6}) ?个\w{0,6}中只?有 ?(\d{1,6})").sub(r" \2/\1 ", clause)
     return any(int(passed) < int(total) for passed, total in scores.findall(clause))
