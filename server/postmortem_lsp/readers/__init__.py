@@ -5,7 +5,7 @@ from importlib import import_module
 
 from postmortem_lsp.readers.agent import Agent
 
-_PACKAGES = ("dsh", "claude_code")
+_PACKAGES = ("dsh", "claude_code", "codex")
 
 
 def agents() -> Iterator[Agent]:

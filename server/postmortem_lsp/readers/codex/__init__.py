@@ -1,0 +1,16 @@
+"""Codex rollouts, from the first unwrapped rows to paginated history."""
+
+from postmortem_lsp.readers.agent import Agent
+from postmortem_lsp.readers.codex import layout, rows, texts
+from postmortem_lsp.readers.codex.reader import CodexReader
+
+AGENT = Agent(
+    name="codex",
+    recognises=rows.recognises,
+    reader=CodexReader,
+    text_of=texts.text_of,
+    root=layout.root,
+    logs=layout.logs,
+    log_in=layout.log_in,
+    child_logs=layout.child_logs,
+)

@@ -1,0 +1,179 @@
+"""From the lines of a Codex rollout to a trace."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
+
+from postmortem_lsp.logs.rows import ROW_ERRORS, mended
+from postmortem_lsp.readers import facts
+from postmortem_lsp.readers.codex import names, prompts, rows
+from postmortem_lsp.readers.codex.calls import Calls
+from postmortem_lsp.readers.codex.cursor import Cursor
+from postmortem_lsp.readers.codex.forks import Inheritance
+from postmortem_lsp.readers.codex.tools import Request
+from postmortem_lsp.readers.codex.turns import Turns
+from postmortem_lsp.signals.digests import digest, shareable_id
+from postmortem_lsp.trace import Event, Session, Turn
+
+
+class CodexReader:
+    def __init__(self) -> None:
+        self.session = Session(agent="codex")
+        # Turn 0 takes what comes before the first turn, and is never shown.
+        self._at = Cursor(Turn(line=0, number=0))
+        self._calls = Calls(self._at)
+        self._turns = Turns(self.session, self._at, self._calls.start_turn)
+        self._header: rows.Meta | None = None
+        self._header_time: float | None = None
+        self._turns_before_header = 0
+        self._inheritance: Inheritance | None = None
+        self._handlers = self._handler_table()
+
+    def feed(self, number: int, line: bytes) -> None:
+        try:
+            row = rows.decode(line)
+        except ROW_ERRORS:
+            if line.isspace():
+                return
+            try:
+                row = rows.decode(mended(line)[0])
+            except ROW_ERRORS:
+                facts.note_damage(self.session, number)
+                return
+        at = self._at
+        handler = self._handlers.get(type(row.payload))
+        at.line = number
+        if handler:
+            at.time = _milliseconds(row.timestamp)
+            at.seq = row.ordinal if type(row.ordinal) is int else None
+            if self._inheritance:
+                if not self._inheritance.ends_at(row, at.time):
+                    return
+                self._inheritance = None
+            handler(row.payload)
+        turn = at.turn
+        if turn.ending is None or turn.ending.line == number:
+            turn.last_line, turn.seq, turn.last_time = number, at.seq, at.time or turn.last_time
+
+    def _handler_table(self) -> dict[type, Callable[[Any], object]]:
+        turns, calls = self._turns, self._calls
+        handlers: dict[type, Callable[[Any], object]] = {
+            rows.Meta: self._meta,
+            rows.Context: self._context,
+            rows.Renamed: self._renamed,
+            rows.Message: self._message,
+            rows.UserMessage: self._prompt,
+            rows.AgentMail: self._mail,
+            rows.Reasoning: self._reasoning,
+            **dict.fromkeys((rows.FunctionCall, rows.CustomCall, rows.LocalShellCall), self._call),
+            **dict.fromkeys((rows.WebSearch, rows.ToolSearch, rows.ImageGeneration), self._hosted),
+            rows.Output: self._output,
+            rows.CommandEnd: calls.command_ended,
+            rows.PatchEnd: calls.patch_ended,
+            **dict.fromkeys((rows.McpEnd, rows.McpItem), calls.mcp_ended),
+            rows.ChildActivity: calls.children.identified,
+            rows.TurnStarted: turns.started,
+            rows.TurnComplete: turns.completed,
+            rows.TurnAborted: turns.aborted,
+            rows.RolledBack: turns.rolled_back,
+            rows.Error: turns.errored,
+            rows.StreamError: turns.retried,
+            rows.TokenCount: turns.counted,
+            rows.Compacted: turns.compacted,
+        }
+        # A subclass is another spelling of its base, unless it has a handler of its own.
+        for base, handler in list(handlers.items()):
+            spellings: list[type] = base.__subclasses__()
+            handlers = dict.fromkeys(spellings, handler) | handlers
+        return handlers
+
+    def _meta(self, meta: rows.Meta) -> None:
+        earlier, turn_count = self._header, len(self.session.turns)
+        if earlier is None:
+            self._identify(meta)
+        elif meta.id == earlier.id:
+            return
+        elif turn_count == self._turns_before_header and not meta.forked_from_id:
+            # The parent's header opens the copy, also in forks whose own names no parent.
+            self._inheritance = Inheritance(earlier, self._header_time, has_copy=True)
+            return
+        self._header, self._header_time, self._turns_before_header = meta, self._at.time, turn_count
+        self._calls.programs.are_commands_logged = meta.history_mode == "paginated"
+        if meta.forked_from_id:
+            self._inheritance = Inheritance(meta, self._at.time, has_copy=False)
+
+    def _identify(self, meta: rows.Meta) -> None:
+        session = self.session
+        origin = meta.source.get("subagent") if isinstance(meta.source, dict) else None
+        spawn = origin.get("thread_spawn") if isinstance(origin, dict) else None
+        parent = facts.string_at(spawn, "parent_thread_id") or meta.parent_thread_id
+        session.is_subagent = bool(origin or parent) or meta.thread_source == "subagent"
+        session.id = _session_id(meta.id) or session.id
+        session.parent = _session_id(parent or meta.forked_from_id)
+        session.created = _milliseconds(meta.timestamp) or self._at.time
+        if meta.cwd:
+            session.directory = Event(line=self._at.line)
+
+    def _context(self, context: rows.Context) -> None:
+        session, at = self.session, self._at
+        session.model = Event(line=at.line)
+        if context.cwd and not session.directory:
+            session.directory = session.model
+        self._calls.sandbox.configure(context.sandbox_policy)
+        self._turns.requested(digest(context.model) if isinstance(context.model, str) else None)
+
+    def _renamed(self, row: rows.Renamed) -> None:
+        self.session.title = Event(line=self._at.line) if row.thread_name else None
+
+    def _message(self, message: rows.Message) -> None:
+        if message.role == "assistant":
+            self._turns.said(rows.text_in(message.content), message.phase)
+        elif message.role == "user":
+            text = rows.text_in(message.content)
+            if not self.session.directory and prompts.directory_in(text):
+                self.session.directory = Event(line=self._at.line)
+            self._calls.children.notified(text)
+            self._prompt(message)
+
+    def _prompt(self, message: rows.Message | rows.UserMessage) -> None:
+        if (text := prompts.typed_text(message)) is not None:
+            self._turns.prompted(text, is_event=isinstance(message, rows.UserMessage))
+
+    def _mail(self, mail: rows.AgentMail) -> None:
+        text = rows.text_in(mail.content)
+        if text.startswith("Message Type: NEW_TASK"):
+            self._turns.tasked(prompts.typed_text(mail) or "")
+        else:
+            self._calls.children.mailed(mail.author, text)
+
+    def _reasoning(self, row: rows.Reasoning) -> None:
+        self._turns.answering()
+        self._turns.steps.reasoned()
+
+    def _call(self, row: rows.FunctionCall | rows.CustomCall | rows.LocalShellCall) -> None:
+        self._turns.answering()
+        self._turns.steps.called()
+        call_id = row.call_id or (row.id if isinstance(row, rows.LocalShellCall) else None)
+        self._calls.called(call_id or "", Request.of(row))
+
+    def _hosted(self, row: rows.Payload) -> None:
+        """A tool that needs no answer from this machine. What follows it is a new step."""
+        self._turns.answering()
+        self._turns.steps.called()
+        self._calls.hosted(Request.of(row))
+        self._turns.steps.close()
+
+    def _output(self, row: rows.Output) -> None:
+        self._turns.steps.close()
+        self._calls.returned(row)
+
+
+def _session_id(raw: object) -> str | None:
+    return shareable_id(raw, names.SESSION_ID) if raw and isinstance(raw, str) else None
+
+
+def _milliseconds(timestamp: Any) -> float | None:
+    try:
+        return datetime.fromisoformat(timestamp).timestamp() * 1000
+    except (TypeError, ValueError, OverflowError, OSError):
+        return None
