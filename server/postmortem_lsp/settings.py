@@ -13,8 +13,10 @@ from postmortem_lsp.errors import PostmortemError
 from postmortem_lsp.language import Language, Phrase, language_of
 
 Notify = Literal["detected", "all", "off"]
+Server = Literal["deepseek", "ollama", "llama.cpp", "other"]
 
 IDLE_MINUTES = 30.0
+LEAST_BUDGET = 1500
 # A project can set an editor's settings, so these hold no endpoint, key or command.
 _FROM_EDITOR = {
     "language": "language",
@@ -33,6 +35,12 @@ class ModelSettings(Struct, frozen=True, forbid_unknown_fields=True):
     name: str | None = None
     # The name of the environment variable that holds the key.
     api_key_env: str | None = None
+    # Which extensions of the protocol the endpoint takes. None tells by its address.
+    server: Server | None = None
+    review_seconds: Annotated[float, Meta(gt=0, le=86_400)] = 10
+    retro_seconds: Annotated[float, Meta(gt=0, le=86_400)] = 120
+    # The most that a retrospective's request may hold.
+    budget_tokens: Annotated[int, Meta(ge=LEAST_BUDGET)] = 12_000
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):

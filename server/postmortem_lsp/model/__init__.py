@@ -1,0 +1,1 @@
+"""Asking an OpenAI-compatible endpoint, and only when the user says so."""
