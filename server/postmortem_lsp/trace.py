@@ -5,7 +5,7 @@ shape or is a digest, and `line` (1-based, in the decoded log) is the way back t
 """
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Literal, Protocol
 
 from msgspec import Struct, field
 
@@ -155,15 +155,22 @@ class Call(Event, kw_only=True):
             yield self.result.line, self.result.seq
 
 
+class Wording(Protocol):
+    """Answers questions about a reply's text, and never gives the text."""
+
+    def claims(self) -> frozenset[str]: ...
+
+    def stalls(self) -> bool:
+        """Whether it announces an action in place of taking it, or repeats itself."""
+
+
 class Reply(Event, kw_only=True):
-    """One answer of the model. Only one that calls no tool is examined for claims."""
+    """One answer of the model. Only one that calls no tool has a `wording`."""
 
     has_text: bool = False
     has_reasoning: bool = False
     has_calls: bool = False
-    claims: frozenset[str] = frozenset()
-    # It announces an action in place of taking it, or repeats itself.
-    stalls: bool = False
+    wording: Wording | None = None
     input_tokens: int = 0
     output_tokens: int = 0
 

@@ -74,8 +74,8 @@ def test_the_rows_of_one_reply_are_one_step():
     (turn,) = session_of(log).turns
     first, last = turn.replies
     assert [call.step for call in turn.calls] == [1, 1]
-    assert first.has_reasoning and first.has_text and first.has_calls and not first.stalls
-    assert (last.step, last.input_tokens, last.claims) == (2, 20_304, {"test"})
+    assert first.has_reasoning and first.has_text and first.has_calls and not first.wording
+    assert (last.step, last.input_tokens, last.wording.claims()) == (2, 20_304, {"test"})
 
 
 @pytest.mark.parametrize(

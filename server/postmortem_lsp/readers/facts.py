@@ -1,6 +1,7 @@
 """From the text of calls and replies to the facts that a trace keeps. Shared by all readers."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -10,9 +11,31 @@ from postmortem_lsp.signals.commands import command_of
 from postmortem_lsp.signals.digests import digest, file_of, output_digest, shape_digest
 from postmortem_lsp.trace import Call, Damage, Reply, Session
 
+# Agents run the same few commands again and again.
+_known_command = lru_cache(512)(command_of)
+_LONGEST_KNOWN = 1000
+
+
+class _Wording:
+    """Reading prose is slow and most replies are never asked about, so it waits until then."""
+
+    __slots__ = ("_text",)
+
+    def __init__(self, text: str) -> None:
+        self._text = replies.abridged(text)
+
+    def claims(self) -> frozenset[str]:
+        return replies.success_claims(self._text)
+
+    def stalls(self) -> bool:
+        return replies.announces_action(self._text) or replies.is_repetitive(self._text)
+
+    def __repr__(self) -> str:
+        return f"Wording(claims={sorted(self.claims())}, stalls={self.stalls()})"
+
 
 def describe_shell(call: Call, line: str, directory: str | None = None) -> None:
-    call.command = command_of(line, directory)
+    call.command = (_known_command if len(line) < _LONGEST_KNOWN else command_of)(line, directory)
     call.files = call.command.writes or call.command.reads
     call.key = digest((line.strip(), directory))
     call.shape = shape_digest(line)
@@ -20,7 +43,7 @@ def describe_shell(call: Call, line: str, directory: str | None = None) -> None:
 
 def describe_tool(call: Call, arguments: dict[str, Any], paths: Iterable[str] = ()) -> None:
     """`arguments` are those that change what the tool does, without labels meant for people."""
-    text = msgspec.json.encode(arguments, order="sorted").decode()
+    text = msgspec.json.encode(arguments, order="sorted")
     call.files = tuple(map(file_of, paths))
     call.key = digest((call.tool_key, text))
     call.shape = digest((call.tool_key, shape_digest(text)))
@@ -34,8 +57,7 @@ def describe_reply(reply: Reply, text: str) -> None:
     """Call this once `has_calls` is set."""
     reply.has_text = bool(text) and not text.isspace()
     if reply.has_text and not reply.has_calls:
-        reply.claims = replies.success_claims(text)
-        reply.stalls = replies.announces_action(text) or replies.is_repetitive(text)
+        reply.wording = _Wording(text)
 
 
 def note_damage(session: Session, line: int, cause: str = "damaged-log") -> None:

@@ -1,13 +1,13 @@
 """Stand-ins for text that must be compared but not kept."""
 
 import re
+from functools import lru_cache
 
 from postmortem_lsp.trace import Digest, File
 
 # Salted for each process, so a digest says nothing outside it.
 digest = hash
 
-_NO_DIGITS = str.maketrans("", "", "0123456789")
 _SAMPLE = 1024
 
 
@@ -16,11 +16,13 @@ def output_digest(text: str) -> Digest:
     return digest((len(text), text[:_SAMPLE], text[-_SAMPLE:]))
 
 
-def shape_digest(text: str) -> Digest:
+def shape_digest(text: str | bytes) -> Digest:
     """The same for texts that differ only in their numbers."""
-    return digest(text[:_SAMPLE].translate(_NO_DIGITS))
+    start = text[:_SAMPLE].encode(errors="replace") if isinstance(text, str) else text[:_SAMPLE]
+    return digest(start.translate(None, b"0123456789"))
 
 
+@lru_cache(1024)
 def file_of(path: str) -> File:
     folders, _, name = path.replace("\\", "/").rstrip("/").rpartition("/")
     folder = folders.rpartition("/")[2]

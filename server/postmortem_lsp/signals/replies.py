@@ -153,6 +153,13 @@ _HANDS_OVER = (
 )
 
 
+def abridged(reply: str) -> str:
+    """All of a reply that the functions here look at, in bounded length."""
+    if len(reply) <= 2 * _END:
+        return reply
+    return _prose(reply) + "\n```" * reply.rstrip().endswith("```")
+
+
 def success_claims(reply: str) -> frozenset[Claim]:
     """What a reply asserts as achieved, less what it admits to be still wrong."""
     claimed: set[Claim] = set()
@@ -196,12 +203,15 @@ def _is_sentence(text: str) -> bool:
     return len(text.encode(errors="replace")) >= 12 and (" " in text or not text.isascii())
 
 
-def _prose_lines(text: str) -> Iterator[str]:
-    """The lines at both ends of a text that are neither code nor quotation."""
+def _prose(text: str) -> str:
+    """Both ends of a text, without its code."""
     prose = "\n".join(text.replace("~~~", "```").split("```")[::2])
-    if len(prose) > 2 * _END:
-        prose = prose[:_END] + "\n" + prose[-_END:]
-    return (line.rstrip() for line in prose.splitlines() if not line.lstrip().startswith(">"))
+    return prose if len(prose) <= 2 * _END else prose[:_END] + "\n" + prose[1 - _END :]
+
+
+def _prose_lines(text: str) -> Iterator[str]:
+    lines = _prose(text).splitlines()
+    return (line.rstrip() for line in lines if not line.lstrip().startswith(">"))
 
 
 def _split(line: str) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from postmortem_lsp.diagnosis.case import Case
 from postmortem_lsp.diagnosis.finding import Finding
+from postmortem_lsp.trace import Call
 
 
 def find(case: Case) -> Iterator[Finding]:
@@ -15,8 +16,12 @@ def find(case: Case) -> Iterator[Finding]:
         return
     if reply.has_reasoning and not reply.has_text:
         name = "silent-ending"
-    elif reply.stalls and not any(call.status in ("background", "overdue") for call in turn.calls):
+    elif reply.wording and reply.wording.stalls() and not any(map(_goes_on, turn.calls)):
         name = "talk-without-action"
     else:
         return
     yield Finding(name=name, events=(reply,), related=(turn.ending,), severity="warning")
+
+
+def _goes_on(call: Call) -> bool:
+    return call.status in ("background", "overdue")

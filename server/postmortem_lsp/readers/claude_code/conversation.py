@@ -96,7 +96,7 @@ class Conversation:
         turn, reply = self._reply_to(message, blocks)
         for part, block in enumerate(blocks):
             if block.type == "tool_use":
-                reply.has_calls, reply.claims, reply.stalls = True, frozenset(), False
+                reply.has_calls, reply.wording = True, None
                 call = Call(line=self._line, part=part, step=reply.step, time=self._time)
                 self.calls.called(turn, call, block, self._directory)
                 if block.id in self._early:
