@@ -2,10 +2,12 @@
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from functools import wraps
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, Any, TypeVar
 
 from postmortem_lsp.errors import PostmortemError
 from postmortem_lsp.language import Phrase
@@ -20,6 +22,34 @@ _NOT_REGULAR = Phrase(
     "the log is not a regular file; save it to one first", "日志不是普通文件，请先保存为文件"
 )
 _BAD_ZIP = Phrase("the zip is damaged or encrypted", "zip 已损坏或已加密")
+
+_Answer = TypeVar("_Answer")
+_memory: ContextVar[dict[object, Any] | None] = ContextVar("memory", default=None)
+
+
+@contextmanager
+def remembering() -> Iterator[None]:
+    """For work on many logs that share their neighbours, and that ends soon."""
+    token = _memory.set({})
+    try:
+        yield
+    finally:
+        _memory.reset(token)
+
+
+def remembered(ask: Callable[[Path], _Answer]) -> Callable[[Path], _Answer]:
+    """Inside `remembering`, asks only once about each path."""
+
+    @wraps(ask)
+    def answer(path: Path) -> _Answer:
+        memory: dict[object, _Answer] | None = _memory.get()
+        if memory is None:
+            return ask(path)
+        if (ask, path) not in memory:
+            memory[ask, path] = ask(path)
+        return memory[ask, path]
+
+    return answer
 
 
 def status(path: Path) -> os.stat_result:
@@ -52,12 +82,24 @@ def names_in(folder: Path) -> list[str]:
         archive = _on_disk(folder)
         if archive.is_file() and is_folder(archive):
             inside = folder.relative_to(archive).parts
-            with _zip(archive) as zipped:
-                members = [tuple(name.strip("/").split("/")) for name in zipped.namelist()]
             depth = len(inside)
-            below = [parts[depth:] for parts in members if parts[:depth] == inside]
+            below = [parts[depth:] for parts in members(archive) if parts[:depth] == inside]
             return sorted({parts[0] for parts in below if parts} - {"", ".", ".."})
     return []
+
+
+@remembered
+def members(archive: Path) -> list[tuple[str, ...]]:
+    """The parts of each path in a zip."""
+    with _zip(archive) as zipped:
+        return [tuple(name.strip("/").split("/")) for name in zipped.namelist()]
+
+
+def plain_error(error: OSError) -> PostmortemError:
+    if isinstance(error, FileNotFoundError):
+        return PostmortemError(_MISSING)
+    reason = (error.strerror or type(error).__name__).lower()
+    return PostmortemError(_UNREADABLE, {"reason": reason})
 
 
 @contextmanager
@@ -99,8 +141,5 @@ def _zip(path: Path) -> Iterator["ZipFile"]:
 def _plain_errors() -> Iterator[None]:
     try:
         yield
-    except FileNotFoundError as error:
-        raise PostmortemError(_MISSING) from error
     except OSError as error:
-        reason = (error.strerror or type(error).__name__).lower()
-        raise PostmortemError(_UNREADABLE, {"reason": reason}) from error
+        raise plain_error(error) from error

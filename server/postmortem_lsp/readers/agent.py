@@ -37,6 +37,8 @@ class Agent(Struct, frozen=True, kw_only=True):
     text_of: Callable[[dict[str, Any], Event], Text]
     # The folder under which the user's sessions lie.
     root: Callable[[], Path]
+    # A pattern for the names that it gives its logs. Reading a log never depends on its name.
+    log_name: str
     # The user's logs: all of them, or at least those of one working directory.
     logs: Callable[[Path | None], Iterator[Path]]
     # The log that a session's folder stands for.

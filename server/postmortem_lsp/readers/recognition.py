@@ -11,7 +11,7 @@ from postmortem_lsp.readers import agents
 from postmortem_lsp.readers.agent import Agent
 
 _EMPTY = Phrase("the log is empty", "日志为空")
-_UNDECODABLE = Phrase(
+UNDECODABLE = Phrase(
     "the zstd data is damaged or cut off before its first record",
     "zstd 数据已损坏，或在第一条记录之前就被截断",
 )
@@ -52,7 +52,7 @@ def recognise(
 
 def _what_else(log: Log, lines: list[bytes]) -> Phrase:
     if log.is_compressed and all(line.endswith(GAP) for line in lines):
-        return _UNDECODABLE if lines or log.is_torn else _EMPTY
+        return UNDECODABLE if lines or log.is_torn else _EMPTY
     start = (b"".join(lines) or log.head).lstrip(b"\xef\xbb\xbf \t\r\n")[:1024]
     if not start:
         return _EMPTY

@@ -96,6 +96,14 @@ class Analysis:
             logs |= child.child_logs()
         return logs
 
+    def missing_children(self) -> dict[Path, set[str | None]]:
+        """By its parent's log, the subagents that the reports so far had to do without."""
+        missing = {self.path: set(self._children.missing)} if self._children.missing else {}
+        for child in self._analysed.values():
+            for log, ids in child.missing_children().items():
+                missing.setdefault(log, set()).update(ids)
+        return missing
+
     def _diagnose(self) -> None:
         self._analysed: dict[Session, Analysis] = {}
         log = self.transcript.log

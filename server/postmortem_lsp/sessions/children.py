@@ -25,9 +25,12 @@ class Children:
         self._all: list[Child] | None = None
         # Each log that was looked for and found, with the time of its last change as it was read.
         self.logs: dict[Path, float] = {}
+        # The ids that were asked for in vain. None stands for the search among all neighbours.
+        self.missing: set[str | None] = set()
 
     def refresh(self) -> None:
         self._all = None
+        self.missing.clear()
         for path in [path for path, then in self.logs.items() if files.modified(path) != then]:
             del self.logs[path]
             if transcript := self._read.pop(path, None):
@@ -49,6 +52,8 @@ class Children:
             if child.session.id == call.child
             or (not call.child and _answers(child.session, launch))
         ]
+        if not alike:
+            self.missing |= {call.child or None, None}
         return min(alike, key=lambda child: child.session.created or 0, default=None)
 
     def all(self) -> list[Child]:
@@ -66,13 +71,17 @@ class Children:
     def _opened(self, path: Path, child_id: str | None) -> Transcript | None:
         if path not in self._read:
             with suppress(PostmortemError):
-                if child_id is None:
-                    other = Transcript(path, opening_only=True).session
-                    if not other.is_subagent or other.parent != self._session.id:
-                        return None
+                if child_id is None and _started_by(path) != self._session.id:
+                    return None
                 self.logs[path] = files.modified(path)
                 self._read[path] = Transcript(path)
         return self._read.get(path)
+
+
+@files.remembered
+def _started_by(log: Path) -> str | None:
+    session = Transcript(log, opening_only=True).session
+    return session.parent if session.is_subagent else None
 
 
 def _answers(child: Session, launch: Call) -> bool:

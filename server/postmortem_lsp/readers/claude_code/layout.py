@@ -12,6 +12,7 @@ from postmortem_lsp.logs import files
 from postmortem_lsp.readers.claude_code import names
 from postmortem_lsp.signals.digests import shareable_id
 
+LOG_NAME = r"(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|agent-[\w-]*[0-9a-f]{6})\.jsonl"
 _LONGEST_PROJECT = 200
 # Workflows keep their subagents in `subagents/workflows/<run>`.
 _DEEPEST_CHILD = 2

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from postmortem_lsp.logs import files
 
+LOG_NAME = r"rollout-\d{4}-[\w-]+\.jsonl(?:\.zst)?"
 _STORES = ("sessions", "archived_sessions")
 _DATE_DEPTH = 3
 

@@ -10,6 +10,7 @@ AGENT = Agent(
     reader=DshReader,
     text_of=texts.text_of,
     root=layout.root,
+    log_name=layout.LOG_NAME,
     logs=layout.logs,
     log_in=layout.log_in,
     child_logs=layout.child_logs,

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from postmortem_lsp.logs import files
 
-_LOG_NAME = r"session(?:\.v(\d{1,6}))?\.jsonl(\.zstd)?"
+LOG_NAME = r"session(?:\.v(\d{1,6}))?\.jsonl(\.zstd)?"
 _LONGEST_PROJECT = 251
 
 
@@ -27,7 +27,7 @@ def logs(directory: Path | None) -> Iterator[Path]:
 
 def log_in(folder: Path) -> Path | None:
     """The live log. Migration leaves older generations beside it."""
-    found = [match for name in files.names_in(folder) if (match := re.fullmatch(_LOG_NAME, name))]
+    found = [match for name in files.names_in(folder) if (match := re.fullmatch(LOG_NAME, name))]
     live = max(found, key=lambda match: (int(match[1] or 0), bool(match[2])), default=None)
     return folder / live[0] if live else None
 
@@ -41,8 +41,9 @@ def child_logs(log: Path, child: str | None) -> Iterator[Path]:
             yield found
 
 
-def _logs_below(project: Path) -> Iterator[Path]:
-    return filter(None, (log_in(project / name) for name in files.names_in(project)))
+@files.remembered
+def _logs_below(project: Path) -> list[Path]:
+    return [log for name in files.names_in(project) if (log := log_in(project / name))]
 
 
 def _project_name(directory: Path) -> str:
