@@ -44,7 +44,9 @@ def paths_in(patch: str) -> list[str]:
 def describe(call: Call, patch: str) -> None:
     patch = patch.strip()
     call.files = tuple(map(file_of, paths_in(patch)))
-    call.key = call.payload = digest(patch)
+    call.key = digest(patch)
+    # The same change counts as the same when it is made in another file.
+    call.payload = digest(patch.partition("\n@@")[2]) if "\n@@" in patch else None
     call.shape = shape_digest(patch)
 
 

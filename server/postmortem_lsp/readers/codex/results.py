@@ -42,7 +42,10 @@ _CAUSES = {
     "user cancelled": "approval-rejected",
     "was rejected due to": "approval-rejected",
     "` rejected: ": "approval-rejected",
-    "approval policy is": "approval-unavailable",
+    "approval policy is Never": "approval-unavailable",
+    "approval policy is never": "approval-unavailable",
+    # Under the other policies Codex asks the user by itself, and refuses only the request to.
+    "approval policy is": "invalid-args",
     "approval request failed": "approval-unavailable",
     "Unknown process id": "invalid-args",
     "stdin is closed": "invalid-args",

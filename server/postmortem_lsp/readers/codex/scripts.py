@@ -39,7 +39,7 @@ def requests_in(script: str) -> list[Request]:
 
 
 def _unquoted(literal: str) -> str:
-    return compiled(_ESCAPE).sub(_unescaped, literal[1:-1])
+    return re.sub(_ESCAPE, _unescaped, literal[1:-1])
 
 
 def _unescaped(escape: re.Match[str]) -> str:

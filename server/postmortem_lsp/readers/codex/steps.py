@@ -11,7 +11,7 @@ class Steps:
         self._at = cursor
         # The reply that more items may still join.
         self._reply: Reply | None = None
-        # Its text, which is examined only once it is known that no call follows.
+        # Its text, as long as it has no call.
         self._text = ""
         self._total: rows.Usage | None = None
         # Some versions log the usage of a request before its answer.
@@ -23,13 +23,7 @@ class Steps:
 
     def close(self) -> None:
         """The model is given something new, so what it says next is another step."""
-        if self._text:
-            self.examine()
         self._reply, self._text = None, ""
-
-    def examine(self) -> None:
-        if self._reply and self._text:
-            facts.describe_reply(self._reply, self._text)
 
     def reasoned(self) -> None:
         self._current().has_reasoning = True
@@ -45,7 +39,8 @@ class Steps:
             self.close()
         reply, at = self._current(), self._at
         if has_text and not reply.has_text:
-            reply.has_text, reply.line, reply.seq, reply.time = True, at.line, at.seq, at.time
+            reply.line, reply.seq, reply.time = at.line, at.seq, at.time
+            facts.describe_reply(reply, text)
             self._text = "" if reply.has_calls else text
         return reply
 

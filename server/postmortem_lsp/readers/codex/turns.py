@@ -96,7 +96,6 @@ class Turns:
         self.answering()
         reply = self.steps.said(text)
         if not self._is_marked and not reply.has_calls and phase != "commentary":
-            self.steps.examine()
             self._end("completed", "completed", is_guess=True)
 
     def counted(self, row: rows.TokenCount) -> None:
