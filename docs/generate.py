@@ -19,6 +19,7 @@ SCHEMAS: dict[str, type[msgspec.Struct]] = {
     "repair-plan-v1": records.Plan,
     "plan-envelope-v1": records.PlanEnvelope,
     "handoff-v1": records.Handoff,
+    "session-v1": records.SessionRecord,
     "model-review-v1": records.ModelReview,
 }
 

@@ -7,6 +7,7 @@ import click
 from postmortem_lsp.cli import terminal
 from postmortem_lsp.cli.options import Preferences, with_preferences
 from postmortem_lsp.diagnosis.causes import CAUSES
+from postmortem_lsp.diagnosis.causes.cause import Cause
 from postmortem_lsp.errors import PostmortemError
 from postmortem_lsp.language import Phrase
 from postmortem_lsp.outputs.explain import page_of
@@ -30,7 +31,11 @@ def explain(preferences: Preferences, cause: str | None) -> None:
             click.echo(
                 f"{terminal.paint(name.ljust(width), 'tool')}  {general_title(entry, language)}"
             )
-    elif cause in CAUSES:
-        terminal.echo_prose(page_of(CAUSES[cause], language))
     else:
-        raise PostmortemError(_UNKNOWN, {"nearest": get_close_matches(cause, CAUSES, 1, 0)[0]})
+        terminal.echo_prose(page_of(known_cause(cause), language))
+
+
+def known_cause(name: str) -> Cause:
+    if name not in CAUSES:
+        raise PostmortemError(_UNKNOWN, {"nearest": get_close_matches(name, CAUSES, 1, 0)[0]})
+    return CAUSES[name]

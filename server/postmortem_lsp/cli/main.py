@@ -23,6 +23,8 @@ _MODULES = {
     "plan": "repair",
     "export": "report",
     "feedback": "report",
+    "scan": "scan",
+    "watch": "watch",
     "explain": "explain",
     "demo": "demo",
 }

@@ -6,6 +6,8 @@ from typing import Any
 
 import click
 
+from postmortem_lsp.columns import display_width
+
 _STYLES: dict[str, dict[str, Any]] = {
     "heading": {"bold": True},
     "error": {"fg": "red", "bold": True},
@@ -34,6 +36,17 @@ def echo_prose(text: str) -> None:
     if width := columns():
         text = "\n".join(_wrapped(line, width) for line in text.split("\n"))
     click.echo(text)
+
+
+def wrap(text: str, indent: str = "") -> str:
+    """One plain paragraph in any language, with each of its lines indented."""
+    width = columns()
+    if not width or display_width(indent + text) <= width:
+        return indent + text
+    from wcwidth import wrap as wrap_wide
+
+    lines = wrap_wide(text, max(width - len(indent), 10), break_on_hyphens=False)
+    return "\n".join(indent + line for line in lines)
 
 
 def _wrapped(line: str, width: int) -> str:

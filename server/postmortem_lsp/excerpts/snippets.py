@@ -21,14 +21,14 @@ _LONG_LINES = 16_000
 def one_line(text: str, width: int) -> str:
     """The start of the text on one line, at most `width` columns wide."""
     start, is_cut = _start(text.lstrip(), 4 * width)
-    return _fit(" ".join(start.split()) + ELLIPSIS * is_cut, width)
+    return fit(" ".join(start.split()) + ELLIPSIS * is_cut, width)
 
 
 def head(text: str, lines: int, columns: int = 200) -> str:
     """The first lines, then a line of `…` if there are more."""
     start, is_cut = _start(text, lines * columns + _LONG_LINES)
     rows = start.rstrip().lstrip("\n").split("\n")
-    kept = [_fit(row.rstrip(), columns) for row in rows[:lines]]
+    kept = [fit(row.rstrip(), columns) for row in rows[:lines]]
     return "\n".join(kept + [ELLIPSIS] * (is_cut or len(rows) > lines))
 
 
@@ -36,7 +36,7 @@ def tail(text: str, lines: int, columns: int = 200) -> str:
     """The last lines, after a line of `…` if there are more."""
     end, is_cut = _end(text.rstrip(), lines * columns + _LONG_LINES)
     rows = end.rstrip().lstrip("\n").split("\n")
-    kept = [_fit(row.rstrip(), columns) for row in rows[max(0, len(rows) - lines) :]]
+    kept = [fit(row.rstrip(), columns) for row in rows[max(0, len(rows) - lines) :]]
     return "\n".join([ELLIPSIS] * (is_cut or len(rows) > lines) + kept)
 
 
@@ -53,7 +53,8 @@ def whole(text: str, characters: int) -> str:
     return start[: room - room // 2] + gap + end[-(room // 2) :]
 
 
-def _fit(line: str, width: int) -> str:
+def fit(line: str, width: int) -> str:
+    """A line that is safe already, cut to `width` columns."""
     # Combining marks take no room, so length needs a limit of its own.
     longest = 4 * width
     if len(line) <= longest and display_width(line) <= width:

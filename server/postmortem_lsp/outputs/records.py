@@ -1,5 +1,6 @@
 """The published JSON records. Their schemas are generated from these classes."""
 
+from datetime import datetime
 from typing import Annotated, Literal
 
 import msgspec
@@ -11,6 +12,9 @@ from postmortem_lsp.diagnosis.finding import Decision, Severity
 Count = Annotated[int, Meta(ge=0)]
 Fingerprint = Annotated[str, Meta(pattern="^sha256:[0-9a-f]{64}$")]
 ModelState = Literal["disabled", "skipped_clean", "pending", "completed", "failed"]
+SessionState = Literal[
+    "completed", "cancelled", "failed", "open", "unfinished", "empty", "unreadable"
+]
 Actionability = Literal[
     "actionable", "partly_actionable", "not_actionable", "insufficient_evidence"
 ]
@@ -116,6 +120,24 @@ class Handoff(Record, kw_only=True):
     source_seq: Count
     repair_plan_fingerprint: Fingerprint
     prompt: str
+
+
+class SessionRecord(Record, kw_only=True):
+    """One line of a scan: a session, judged by its last turn. Every field is always present."""
+
+    schema_version: Literal["1"]
+    session_id: str
+    parent_session_id: str | None
+    agent: str | None
+    time: Annotated[datetime, Meta(tz=True)] | None
+    turn: Count
+    state: SessionState
+    decision: Decision
+    cause: str | None
+    variant: str | None
+    fixer: Fixer | None
+    findings: Count
+    error: str | None
 
 
 def to_json(record: Struct) -> str:

@@ -1,14 +1,12 @@
 """What a scan says of one session."""
 
 from pathlib import Path
-from typing import Literal
 
 from msgspec import Struct
 
 from postmortem_lsp.diagnosis.finding import Decision
 from postmortem_lsp.language import Phrase
-
-State = Literal["completed", "cancelled", "failed", "open", "unfinished", "empty", "unreadable"]
+from postmortem_lsp.outputs.records import SessionState
 
 
 class Summary(Struct, frozen=True, kw_only=True):
@@ -25,7 +23,7 @@ class Summary(Struct, frozen=True, kw_only=True):
     # Seconds since the epoch: of the last event, or else of the log's last change.
     time: float = 0
     turn: int = 0
-    state: State = "unreadable"
+    state: SessionState = "unreadable"
     decision: Decision = "inconclusive"
     # Of the finding to fix first. `variant` is a finer `cause`.
     cause: str | None = None

@@ -15,6 +15,7 @@ from postmortem_lsp.logs.log import Log
 from postmortem_lsp.readers.transcript import Transcript
 from postmortem_lsp.sessions.analysis import Analysis
 from postmortem_lsp.sessions.discovery import Stamp, discover, existing, stamp_of
+from postmortem_lsp.sessions.locating import locate
 from postmortem_lsp.settings import IDLE_MINUTES, Notify
 from postmortem_lsp.trace import Ending
 
@@ -48,7 +49,7 @@ class _Place(Struct):
 
 
 class Watcher:
-    """Watches folders and logs, or else the agents' homes. Not thread-safe.
+    """Watches folders, logs and session ids, or else the agents' homes. Not thread-safe.
 
     Call `poll` every `POLL_SECONDS` or so, or iterate to have that done. `notify` may be changed.
     A subagent's failure is told with its parent's turn, unless its own log is one of `places`.
@@ -63,7 +64,7 @@ class Watcher:
         self.notify = notify
         # A log that has just changed is live whatever the setting, so its torn end is no finding.
         self._idle_minutes = max(idle_minutes, 1)
-        self._tops = existing(places)
+        self._tops = existing(each if os.path.lexists(each) else locate(each) for each in places)
         self._started = time.time()
         self._followed: dict[str, Analysis] = {}
         self._next_search = 0.0
