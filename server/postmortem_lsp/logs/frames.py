@@ -1,11 +1,12 @@
 """A chain of zstd frames, decoded in bounded memory and past any damage.
 
-The decoder does not say where frames end, so their block headers are walked here. That gives the
-offsets to resume from, and tells a torn last frame from a whole one.
+The decoder does not say where frames end. Yet that gives the offsets to resume from, and tells a
+torn last frame from a whole one. So a probe frame shows it, or else the block headers are walked.
 """
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise
 from typing import IO
 
@@ -23,6 +24,12 @@ _RUN_BYTES = 1 << 17
 # A kilobyte of input decodes to 32 MiB at the very most.
 _CAREFUL_BYTES = 1 << 10
 _LONGEST_HEADERS = 21
+_MOST_EXPANSION = 16
+# Many readers want only the first lines, so runs start this small and grow.
+_FIRST_RUN_BYTES = 1 << 12
+# This frame decodes to its text only if the frame before it ended exactly where it starts.
+_PROBE_TEXT = b"\xff" * 32
+_PROBE = zstandard.ZstdCompressor(write_checksum=True).compress(_PROBE_TEXT)
 
 
 def starts_frame(head: bytes) -> bool:
@@ -33,7 +40,14 @@ def decode(file: IO[bytes], offset: int) -> Iterator[Piece]:
     """The text from `offset` on. The last piece has no offset if the last frame is torn."""
     size = file.seek(0, os.SEEK_END)
     decompressor = zstandard.ZstdDecompressor()
+    reach = _FIRST_RUN_BYTES
     while offset < size:
+        data, end = _intact_run(decompressor, file, offset, min(offset + reach, size), size)
+        reach = min(4 * reach, _RUN_BYTES)
+        if end > offset:
+            offset = end
+            yield data, offset
+            continue
         bounds = _whole_frames(file, offset, size)
         if len(bounds) > 1:
             yield from ((data, None) for data in _decode_run(decompressor, file, bounds))
@@ -49,6 +63,22 @@ def decode(file: IO[bytes], offset: int) -> Iterator[Piece]:
             yield GAP, None
             offset = end
         yield b"", offset
+
+
+def _intact_run(
+    decompressor: zstandard.ZstdDecompressor, file: IO[bytes], start: int, reach: int, size: int
+) -> tuple[bytes, int]:
+    """The text and end of the frames within reach, without a walk. Nothing if any is in doubt."""
+    file.seek(start)
+    run = file.read(reach - start)
+    length = len(run) if reach == size else run.rfind(MAGIC)
+    if length > 0:
+        reader = decompressor.stream_reader(run[:length] + _PROBE, read_across_frames=True)
+        with suppress(zstandard.ZstdError):
+            data = reader.read(_MOST_EXPANSION * length + 1024)
+            if data.endswith(_PROBE_TEXT) and not reader.read(1):
+                return data[: -len(_PROBE_TEXT)], start + length
+    return b"", start
 
 
 def _whole_frames(file: IO[bytes], offset: int, size: int) -> list[int]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -80,6 +81,13 @@ class Children:
 
 @files.remembered
 def _started_by(log: Path) -> str | None:
+    status = files.status(log)
+    return _parent_in(log, status.st_size, status.st_ctime_ns)
+
+
+# Each parent among many logs asks about all of its neighbours.
+@lru_cache(20_000)
+def _parent_in(log: Path, *_stamp: int) -> str | None:
     session = Transcript(log, opening_only=True).session
     return session.parent if session.is_subagent else None
 

@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -23,6 +24,7 @@ POLL_SECONDS = 0.5
 
 # Only this many logs are kept in memory. Another is read anew when it next changes.
 _MOST_FOLLOWED = 16
+_MOST_TOLD = 10_000
 # A search for changed logs waits this many times as long as the last one took.
 _SEARCH_PAUSE = 30
 
@@ -41,11 +43,8 @@ class _Place(Struct):
     # Endings up to this line are old. Until it is known, `size` bytes are; else their times tell.
     lines: int | None = None
     size: int | None = None
-    since: float = 0
     # Endings up to this line were there at the last poll, and have had time to settle.
     settled: int = 0
-    # The last turn that was told, and how it had gone.
-    told: tuple[object, ...] = ()
 
 
 class Watcher:
@@ -67,10 +66,10 @@ class Watcher:
         self._tops = existing(each if os.path.lexists(each) else locate(each) for each in places)
         self._started = time.time()
         self._followed: dict[str, Analysis] = {}
+        self._told: deque[int] = deque(maxlen=_MOST_TOLD)
         self._next_search = 0.0
         self._places = {
-            path: _Place(stamp, size=stamp.size, since=self._started)
-            for path, stamp in self._search().items()
+            path: _Place(stamp, size=stamp.size) for path, stamp in self._search().items()
         }
 
     def __iter__(self) -> Iterator[EndedTurn]:
@@ -89,8 +88,7 @@ class Watcher:
             stamps = self._stamps_of_followed()
         ended = []
         for path, stamp in stamps.items():
-            place = self._places.get(path) or _Place(since=self._started)
-            self._places[path] = place
+            place = self._places.setdefault(path, _Place())
             if stamp != place.stamp or place.settled > (place.lines or 0):
                 ended += self._look_at(path, stamp, place)
         return [each for each in ended if is_wanted(each.report, self.notify)]
@@ -120,21 +118,27 @@ class Watcher:
 
         if place.lines is None:
             endings = (turn.ending for turn in analysis.session.turns)
-            old = (each.line for each in endings if each and _is_before(each, place.since))
+            old = (each.line for each in endings if each and _is_before(each, self._started))
             place.lines = place.settled = max(old, default=0)
         ended = []
         if not analysis.session.is_subagent or analysis.path in self._tops:
             for index, turn in enumerate(analysis.session.turns):
                 if turn.ending and place.lines < turn.ending.line <= place.settled:
                     report = analysis.report_at(index)
-                    # An agent may write a turn's end again, as after a hook that lets it go on.
-                    told = (turn.number, report.state, *(each.name for each in report.findings))
-                    if told != place.told:
+                    if self._is_news(report):
                         ended.append(EndedTurn(analysis, report))
-                    place.told, place.since = told, time.time()
         place.lines = max(place.lines, place.settled)
         place.stamp, place.settled = stamp, analysis.transcript.log.line_count
         return ended
+
+    def _is_news(self, report: Report) -> bool:
+        """An agent may write a turn's end again, or move, compress or migrate its log."""
+        turn, names = report.turn, (finding.name for finding in report.findings)
+        told = hash((report.session.id, turn.number, turn.time, report.state, *names))
+        if told in self._told:
+            return False
+        self._told.append(told)
+        return True
 
     def _updated(self, path: str, stamp: Stamp, place: _Place) -> Analysis:
         """Also forgets the place in a log that was replaced."""
