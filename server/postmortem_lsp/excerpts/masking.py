@@ -3,7 +3,7 @@
 from postmortem_lsp.excerpts.secrets import people, places, prefixes, shapes
 from postmortem_lsp.excerpts.secrets.assignments import assigned_values
 from postmortem_lsp.excerpts.secrets.names import NAME_HINTS
-from postmortem_lsp.excerpts.secrets.rule import Finder
+from postmortem_lsp.excerpts.secrets.rule import Finder, Span
 
 MASK = "***"
 
@@ -35,13 +35,18 @@ def mask(text: str) -> str:
 
 def mask_part(text: str, start: int, end: int) -> str:
     """`text[start:end]`, masked with the help of the text around it."""
-    lowered = text.lower()
-    finders = {find for hint, find in _HINTS if hint in lowered}
     pieces: list[str] = []
     position = start
-    for first, last in sorted([span for find in finders for span in find(text)]):
+    for first, last in secret_spans(text):
         if last > position and first < end:
             if first > position or not pieces:
                 pieces += text[position:first], MASK
             position = last
     return "".join(pieces) + text[position:end]
+
+
+def secret_spans(text: str) -> list[Span]:
+    """In order of their starts. They may overlap."""
+    lowered = text.lower()
+    finders = {find for hint, find in _HINTS if hint in lowered}
+    return sorted([span for find in finders for span in find(text)])

@@ -6,12 +6,13 @@ _NOT_A_DOMAIN = r"(?:png|jpe?g|gif|svg|webp|[cm]?js|tsx?|json|css|txt|tgz|patch|
 
 email_addresses = matching(
     # The first choice passes over the user part of a URL, so that its host stays readable.
-    r"://[^\s/]{1,300}@|\\[nrt]|(?<![\w.+-])[.+-]*+git@"
+    r"://[^\s/]{1,300}@|\\[nrt]|(?<![\w.+-])[.+-]*+(?:git|no-?reply)@"
     r"|(?:(?<![\w.+-])|(?<=\\[nrt]))[.+-]*+(\w[\w.+-]*+(?:@|%40)(?!v?\d+\.\d+\.|(?:tcp|unix)\()"
     rf"(?:[A-Za-z0-9-]{{1,63}}\.){{1,8}}(?!{_NOT_A_DOMAIN})[A-Za-z]{{2,24}}(?![\w(]|\.[A-Za-z]))"
 )
 
-_SHARED = r"(?!(?:Shared|Public|Default|All Users|linuxbrew)(?![\w.-]))"
+# No user's name starts with a dot, as `/home/.cache` does.
+_SHARED = r"(?!\.|(?:Shared|Public|Default|All Users|linuxbrew)(?![\w.-]))"
 _USER = r"""[^\s/\\:;,"'`<>|*?$%&=()\[\]{}\u2000-\u303f\uff00-\uffef]{1,64}"""
 # A name in Latin letters ends where a Chinese sentence goes on.
 _LAST_USER = r"\w[\w.@\u00c0-\u052f-]{0,63}(?<!\.)|[\u4e00-\u9fff]{1,8}"
