@@ -30,8 +30,7 @@ def evidence_of(
         return Evidence(
             body=snippets.whole(transcript.text(event).body.strip(), _MESSAGE_CHARACTERS)
         )
-    # The call that learns how a job ended does not have the job's command.
-    asked = event.origins[0] if event.origins and event.action == "poll" else event
+    asked = asked_by(event)
     texts = dict(transcript.texts(filter(None, (asked, event.result))))
     call = texts.get(asked)
     result = texts.get(event.result) if event.result else None
@@ -42,3 +41,10 @@ def evidence_of(
         snippets.head(call.subject, _SUBJECT_LINES, 400) if call else "",
         cut(result.body, output_lines) if result else "",
     )
+
+
+def asked_by(event: Event) -> Event:
+    """The call that learns how a job ended does not have the job's command; its launch does."""
+    if isinstance(event, Call) and event.action == "poll" and event.origins:
+        return event.origins[0]
+    return event

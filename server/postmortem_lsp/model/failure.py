@@ -16,6 +16,9 @@ Kind = Literal[
     "invalid_output",
 ]
 
+NOT_THE_FORM = Phrase(
+    "the model's answer is not the JSON that was asked for", "模型的回答不是所要求的 JSON"
+)
 _BY_STATUS = {
     400: Phrase(
         "the endpoint turned the request down (HTTP {status}); check the model's name and context "

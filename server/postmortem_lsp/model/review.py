@@ -6,11 +6,11 @@ import msgspec
 from msgspec import Struct, structs
 
 from postmortem_lsp.diagnosis.finding import Finding, Report
-from postmortem_lsp.excerpts.snippets import one_line
 from postmortem_lsp.language import Language, Phrase
 from postmortem_lsp.model.client import ask
 from postmortem_lsp.model.endpoint import endpoint_from
-from postmortem_lsp.model.failure import ModelError
+from postmortem_lsp.model.failure import NOT_THE_FORM, ModelError
+from postmortem_lsp.model.prose import plain_prose
 from postmortem_lsp.model.request import LANGUAGE_NAMES, Question, object_schema
 from postmortem_lsp.outputs.export import finding_record
 from postmortem_lsp.outputs.records import Actionability, ModelReview
@@ -31,9 +31,6 @@ exactly these keys:
 "confidence": "low", "medium" or "high"
 "actionability": "actionable", "partly_actionable", "not_actionable" or "insufficient_evidence"
 Write the two sentences in {language}."""
-_NOT_THE_FORM = Phrase(
-    "the model's answer is not the JSON that was asked for", "模型的回答不是所要求的 JSON"
-)
 _INVENTED = Phrase(
     "the model's answer names a finding that the report does not have",
     "模型的回答指向了报告中不存在的问题",
@@ -72,13 +69,12 @@ def checked_review(text: str, report: Report) -> ModelReview:
     try:
         answer = msgspec.json.decode(text, type=ModelReview)
     except (msgspec.DecodeError, RecursionError):
-        raise ModelError("invalid_output", _NOT_THE_FORM) from None
+        raise ModelError("invalid_output", NOT_THE_FORM) from None
     summary, action = (
-        one_line(each, 2 * _MOST_CHARACTERS)[:_MOST_CHARACTERS]
-        for each in (answer.summary, answer.immediate_action)
+        plain_prose(each, _MOST_CHARACTERS) for each in (answer.summary, answer.immediate_action)
     )
     if not summary or not action:
-        raise ModelError("invalid_output", _NOT_THE_FORM)
+        raise ModelError("invalid_output", NOT_THE_FORM)
     if picked_finding(answer, report) is None:
         raise ModelError("invalid_output", _INVENTED)
     steps = sorted(set(answer.evidence_steps))
@@ -94,18 +90,27 @@ def picked_finding(answer: ModelReview, report: Report) -> Finding | None:
     return None
 
 
-def review(
-    report: Report, transcript: Transcript, settings: ModelSettings, language: Language
-) -> Review:
-    """Asks the user's endpoint, if there is something to review. Nothing is cached."""
-    if not is_reviewable(report):
-        return Review()
-    try:
-        endpoint = endpoint_from(settings, transcript)
-        text = ask(endpoint, review_question(report, language), settings.review_seconds)
-        return Review(checked_review(text, report))
-    except ModelError as error:
-        return Review(error=error)
+def reviews_of(
+    reports: list[Report], transcript: Transcript, settings: ModelSettings, language: Language
+) -> list[Review]:
+    """Asks the user's endpoint once for each report that has something to review.
+
+    An endpoint that has failed is not asked again in the same call. Nothing is cached.
+    """
+    reviews = []
+    broken: ModelError | None = None
+    for report in reports:
+        if broken or not is_reviewable(report):
+            reviews.append(Review(error=broken if is_reviewable(report) else None))
+            continue
+        try:
+            endpoint = endpoint_from(settings, transcript)
+            text = ask(endpoint, review_question(report, language), settings.review_seconds)
+            reviews.append(Review(checked_review(text, report)))
+        except ModelError as error:
+            reviews.append(Review(error=error))
+            broken = None if error.kind == "invalid_output" else error
+    return reviews
 
 
 def _described(finding: Finding, language: Language) -> dict[str, object]:

@@ -69,6 +69,8 @@ class ReportRecord(Record, kw_only=True):
     recovered: list[FindingRecord]
     model_state: ModelState
     model_review: ModelReview | None = None
+    # Why the state is `failed`, in our own words.
+    model_failure: str | None = None
     repair_prompt: str | None = None
 
 
