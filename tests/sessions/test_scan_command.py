@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 import time
 
@@ -37,7 +38,10 @@ def on_terminal(columns, *arguments, prelude=""):
     termios.tcsetwinsize(theirs, (40, columns))
     script = f"{prelude}\nfrom postmortem_lsp.cli.main import main; main()"
     command, output = [COMMAND[0], "-c", script, "scan", *arguments], b""
-    with subprocess.Popen(command, stdout=theirs, stderr=theirs), open(ours, "rb", 0) as screen:
+    with (
+        subprocess.Popen(command, stdout=theirs, stderr=theirs),
+        os.fdopen(ours, "rb", 0) as screen,
+    ):
         os.close(theirs)
         try:
             while data := screen.read(65536):
@@ -133,3 +137,19 @@ def test_the_exit_status_is_zero_when_nothing_is_unresolved(tmp_path):
     assert postmortem("scan", "--json").stdout == ""
     clean(1).write(tmp_path)
     assert postmortem("scan", tmp_path).returncode == 0
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+def test_a_scan_that_is_stopped_leaves_no_worker_and_no_traceback(tmp_path, ending):
+    for number in range(120):
+        clean(number).write(tmp_path)
+    stop = f"lambda *_: os.kill(os.getpid(), {int(ending)})"
+    script = (
+        f"import os; from postmortem_lsp.sessions import cache; cache.Cache.put = {stop}\n"
+        "from postmortem_lsp.cli.main import main; main()"
+    )
+    # A worker that lived on would hold the pipes open.
+    command = [COMMAND[0], "-c", script, "scan", tmp_path]
+    done = subprocess.run(command, capture_output=True, timeout=60)
+    assert (done.stdout, done.stderr.strip()) == (b"", b"")
+    assert done.returncode == (130 if ending == signal.SIGINT else -ending)

@@ -142,7 +142,7 @@ def _cells(row: Summary, ids: dict[str, str], language: Language) -> dict[str, s
     branch = "" if row.parent_id is None else " " * min(max(row.depth - 1, 0), 2) + "└ "
     return {
         "when": _age(row.time, language),
-        "session": branch + ids[row.session_id],
+        "session": branch + ids[row.session_id] * (row.session_id != "unknown"),
         "agent": row.agent or "",
         "project": "" if row.depth else row.project,
         "title": row.title,

@@ -54,6 +54,8 @@ def remembered(ask: Callable[[Path], _Answer]) -> Callable[[Path], _Answer]:
 
 def status(path: Path) -> os.stat_result:
     """The status of the file, or of the zip that holds it."""
+    with suppress(OSError):
+        return path.stat()
     with _plain_errors():
         return _on_disk(path).stat()
 

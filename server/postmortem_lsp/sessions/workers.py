@@ -19,8 +19,9 @@ Results = Generator[tuple[Found, Reading], None, None]
 _CRASHED = Phrase("the process that read this log was killed", "读取此日志的进程被终止")
 # Opening a log costs as much as reading this many of its bytes.
 _OPENING_BYTES = 10_000
-_BATCH_BYTES = 4_000_000
+_BATCH_BYTES = 16_000_000
 _LEAST_BATCH_BYTES = 500_000
+_KEPT_HEAP_BYTES = 16 << 20
 
 
 def read_in_parallel(logs: list[Found], read: Read, executor: Executor | None) -> Results:
@@ -104,6 +105,19 @@ def _processes(count: int) -> Iterator[Executor]:
 def _start_worker() -> None:
     # Ctrl-C is for the scan to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Once it has freed a block this large, glibc keeps its heap in place of mapping it anew for
+    # each piece of a log. That saves a quarter of the time to decode.
+    bytes(_KEPT_HEAP_BYTES)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """The workers of a killed scan would otherwise wait for more work for ever."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _cores() -> int:
