@@ -52,6 +52,7 @@ _NO_VALUE = (
     r"|boolean|any|unknown|optional|secretstr|await|new|typeof|lambda|function|async|if|not|include|omit"
     r"|same-origin|write|read|inherit|bearer|basic|digest|token|[~^]?\d{1,3}\.\d{1,3}\.\d{1,3})"
 )
+_UNION_TYPE = r"_?(?:[A-Z][a-z]+){1,6}T? \| (?:None|null|undefined|str|string)\b"
 _NO_ARGUMENT = r"--?[A-Za-z][a-z-]*(?:=.*)?|[A-Z_]+|[<>|].*|id=.*"
 _PROSE = (
     r"(?i:[a-z]{2,}(?:ed|ing|ly)|a|an|the|this|that|your|is|was|are|must|should|can|cannot|could"
@@ -89,7 +90,9 @@ def _value(name: re.Match[str], link: re.Match[str], secrecy: Secrecy) -> Span |
             return None
         return (compiled(_QUOTED).match(text, link.end()) or quoted).span(part)
     bare = compiled(_BARE).match(text, link.end(), horizon)
-    if not bare or not _is_secret_word(name, _trimmed(bare[0]), form, secrecy):
+    if not bare or compiled(_UNION_TYPE).match(text, link.end(), horizon):
+        return None
+    if not _is_secret_word(name, _trimmed(bare[0]), form, secrecy):
         return None
     if secrecy == "password" and _fills_its_line(name, form):
         bare = compiled(r"(?:(?! #| //|\\+n|, |[\"']).)++").match(text, link.end()) or bare

@@ -47,7 +47,8 @@ def is_placeholder(value: str) -> bool:
     return bool(
         compiled(
             r"\\?\$(?:[A-Z_][A-Z\d_]*|[a-z_][A-Za-z_]*|\d|(?i:env):\w+|\(.*|\{\{.*)"
-            r"|\\?\$\{[\w.]+(?::?[-?]|:?\?.*)?\}?|\{\{.*|#?\{[A-Za-z_.]*\}?|%\w+%|%s"
+            r"|\\?\$\{[\w.]+(?::?[-?]|:?\?.*)?\}?|\{\{.*|#?\{[A-Za-z_.]*(?:![rs])?\}?"
+            r"|%\w+%|%s|(?:Basic|Bearer|Token) "
             r"|<[A-Za-z_ -]+>?|[^\w\x80-\U0010ffff]{0,2}|[*.…x]+|\[?(?i:redacted|masked)\]?"
         ).fullmatch(value)
     )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from string import ascii_uppercase
 
 from postmortem_lsp.excerpts.secrets.rule import (
     WORD_START,
@@ -71,6 +72,7 @@ def _is_random(run: str) -> bool:
     capitals, small = (len(re.findall(letters, run)) for letters in ("[A-Z]", "[a-z]"))
     return (
         min(capitals, small) >= len(run) / 5
+        and ascii_uppercase not in run
         and len(re.findall("[A-Z][a-z]{3}", run)) < len(run) / 9
     )
 
