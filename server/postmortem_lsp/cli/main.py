@@ -31,6 +31,7 @@ _MODULES = {
     "eval": "evaluate",
     "explain": "explain",
     "demo": "demo",
+    "lsp": "lsp",
 }
 _INTERRUPTED = 130
 

@@ -5,11 +5,8 @@ import click
 from postmortem_lsp.cli import terminal
 from postmortem_lsp.cli.target import Target, with_target
 from postmortem_lsp.excerpts.timeline import SUBJECT_WIDTH, Row
-from postmortem_lsp.language import Phrase
-from postmortem_lsp.outputs.headlines import headline_of
-from postmortem_lsp.sessions.views import Timeline
+from postmortem_lsp.sessions.views import Timeline, empty_timeline
 
-_NO_PROBLEMS = Phrase("No unresolved failure.", "没有未解决的问题。")
 _OTHER_COLUMNS = 60
 _NARROWEST, _WIDEST = 24, 100
 
@@ -22,18 +19,20 @@ def show(target: Target, problems: bool) -> None:
 
     It quotes the log, with secrets masked.
     """
-    columns, language = terminal.columns(), target.language
-    width = min(max(columns - _OTHER_COLUMNS, _NARROWEST), _WIDEST) if columns else SUBJECT_WIDTH
+    columns, language, width = terminal.columns(), target.language, subject_width()
     timeline = Timeline(target.analysis, language, excerpts=target.settings.excerpts, width=width)
     if rows := timeline.rows(target.reports, problems_only=problems):
-        click.echo("\n".join(_painted(row) if columns else row.text for row in rows))
+        click.echo("\n".join(painted(row) if columns else row.text for row in rows))
     else:
-        click.echo(
-            _NO_PROBLEMS.say(language) if problems else headline_of(target.reports[0], language)
-        )
+        click.echo(empty_timeline(target.reports[0], language, problems_only=problems))
 
 
-def _painted(row: Row) -> str:
+def subject_width() -> int:
+    columns = terminal.columns()
+    return min(max(columns - _OTHER_COLUMNS, _NARROWEST), _WIDEST) if columns else SUBJECT_WIDTH
+
+
+def painted(row: Row) -> str:
     left = len(row.text)
     pieces = []
     for style, text in row.cells:

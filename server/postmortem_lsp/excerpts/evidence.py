@@ -9,6 +9,7 @@ from postmortem_lsp.trace import Call, Damage, Event
 _SUBJECT_LINES = 10
 _OUTPUT_LINES = 16
 _MESSAGE_CHARACTERS = 1200
+_RESULT_LINES = 1000
 
 
 class Evidence(Struct, frozen=True):
@@ -48,3 +49,9 @@ def asked_by(event: Event) -> Event:
     if isinstance(event, Call) and event.action == "poll" and event.origins:
         return event.origins[0]
     return event
+
+
+def result_text(transcript: Transcript, call: Call) -> str:
+    """A call and its output, at the length of a document."""
+    evidence = evidence_of(transcript, call, _RESULT_LINES)
+    return f"{'$' if call.command else evidence.tool} {evidence.subject}\n\n{evidence.body}".strip()

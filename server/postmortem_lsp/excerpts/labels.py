@@ -1,7 +1,7 @@
 """What a timeline row calls its event: a tool's name, and one masked line about it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from postmortem_lsp.excerpts.snippets import one_line
 from postmortem_lsp.readers.agent import Text
@@ -22,11 +22,14 @@ class Labels:
         self._known: dict[Event, str] = {}
         self._directory = transcript.text(transcript.session.directory).body.rstrip("/\\")
 
-    def learn(self, events: Iterable[Event]) -> None:
+    def learn(self, events: Iterable[Event], go_on: Callable[[], object] | None = None) -> None:
+        """`go_on` may raise to stop."""
         if self._excerpts:
             unknown = (event for event in events if event not in self._known)
             for event, text in self._transcript.texts(unknown):
                 self._known[event] = self._label(event, text)
+                if go_on:
+                    go_on()
 
     def of(self, event: Event) -> str:
         if event in self._known:

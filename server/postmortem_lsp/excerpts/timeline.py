@@ -32,7 +32,7 @@ Cell = tuple[Style, str]
 SUBJECT_WIDTH = 56
 _TOOL_WIDTH = 12
 _OUTCOME_WIDTH = 20
-_TURN = Phrase("Turn {number}", "第 {number} 轮")
+TURN = Phrase("Turn {number}", "第 {number} 轮")
 _PROBLEMS = (Phrase("1 problem", "1 个问题"), Phrase("{count} problems", "{count} 个问题"))
 _RECOVERED = Phrase("recovered", "已恢复")
 _NO_TEXT = Phrase("(reasoning only)", "（只有推理）")
@@ -60,6 +60,13 @@ class Section(Struct, kw_only=True):
     problems: int
     marks: dict[Event, Mark]
 
+    @property
+    def fingerprint(self) -> object:
+        """Differs whenever the rows would. A later turn can bring the result of a call."""
+        turn = self.turn
+        calls = [(call.status, call.cause, call.result) for call in turn.calls]
+        return turn.last_line, turn.last_time, self.state, self.problems, self.marks, calls
+
     def events(self, *, problems_only: bool) -> list[Event]:
         """Those that get a row. A mark may be on a place that the turn does not list."""
         turn = self.turn
@@ -67,7 +74,9 @@ class Section(Struct, kw_only=True):
         if not problems_only:
             first = turn.prompts[0] if turn.prompts else None
             events |= dict.fromkeys(e for e in turn.events() if e is not first and _is_shown(e))
-        return sorted(events, key=lambda event: (event.line, event.part, type(event) in (Call, Event)))
+        return sorted(
+            events, key=lambda event: (event.line, event.part, type(event) in (Call, Event))
+        )
 
 
 class Row(Struct, frozen=True):
@@ -75,10 +84,7 @@ class Row(Struct, frozen=True):
     turn: Turn | None = None
     # For a turn's heading, the turn.
     event: Event | None = None
-
-    @property
-    def text(self) -> str:
-        return "".join([text for _, text in self.cells]).rstrip()
+    text: str = ""
 
 
 def rows_of(
@@ -86,7 +92,7 @@ def rows_of(
 ) -> Iterator[Row]:
     """`labels` has learnt `events` and the turn's first prompt."""
     turn = section.turn
-    yield Row((*_heading(section, labels, language),), turn, turn)
+    yield _row((*_heading(section, labels, language),), turn, turn)
     for event in events:
         mark = section.marks.get(event)
         outcome = outcome_of(event, language, is_live=section.state == "open")
@@ -102,17 +108,21 @@ def rows_of(
         subject = _subject(event, labels, language)
         cells: tuple[Cell, ...] = (
             ("dim", f"{event.step or '':>4}  "),
-            ("tool", pad(_kind(event, language), _TOOL_WIDTH) + " "),
+            ("tool", pad(kind_of(event, language), _TOOL_WIDTH) + " "),
             ("plain" if isinstance(event, Call) else "quote", pad(subject, labels.width) + "  "),
             (style, pad(outcome, _OUTCOME_WIDTH) + " "),
             ("dim", f"{took:>6}  " + (_RECOVERED.say(language) if style == "recovered" else "")),
         )
-        yield Row(cells, turn, event)
+        yield _row(cells, turn, event)
+
+
+def _row(cells: tuple[Cell, ...], turn: Turn, event: Event) -> Row:
+    return Row(cells, turn, event, "".join([text for _, text in cells]).rstrip())
 
 
 def _heading(section: Section, labels: Labels, language: Language) -> Iterator[Cell]:
     turn, count = section.turn, section.problems
-    yield "heading", _TURN.say(language, number=turn.number) + "  "
+    yield "heading", TURN.say(language, number=turn.number) + "  "
     is_bad = section.state in ("failed", "unfinished")
     yield "error" if is_bad else "plain", STATES[section.state].say(language) + "  "
     if count:
@@ -129,7 +139,7 @@ def _is_shown(event: Event) -> bool:
     return not (isinstance(event, Ending) and event.outcome == "completed")
 
 
-def _kind(event: Event, language: Language) -> str:
+def kind_of(event: Event, language: Language) -> str:
     if isinstance(event, Call):
         name = "> " * event.nested + tool_of(event)
         return name if len(name) <= _TOOL_WIDTH else name[: _TOOL_WIDTH - 1] + "…"

@@ -34,15 +34,20 @@ def next_step(
     if not report.findings:
         headline = headline_of(report, language)
         return f"{headline} {_PROOF.say(language)}" if report.decision == "clean" else headline
-    first = report.findings[0]
-    title = title_of(first, language)
-    lines = [
-        _FIRST.say(language, turn=report.turn.number, step=first.step, title=title),
-        first.entry.advice.say(language),
-        first.entry.verification.say(language),
-    ]
+    lines = first_step(report, language)
     if report.is_live:
         return "\n".join([*lines, _WAIT.say(language)])
     route, verb = (_RECOVER, "recover") if can_recover else (_HAND_OFF, "handoff")
     lines.append(route.say(language, command=command.format(verb=verb)))
     return "\n".join([*lines, _PROOF.say(language)])
+
+
+def first_step(report: Report, language: Language) -> list[str]:
+    """The first finding, what to do about it, and how to tell that it worked."""
+    first = report.findings[0]
+    title = title_of(first, language)
+    return [
+        _FIRST.say(language, turn=report.turn.number, step=first.step, title=title),
+        first.entry.advice.say(language),
+        first.entry.verification.say(language),
+    ]

@@ -1,39 +1,73 @@
 """The local views of an analysis, where its diagnosis meets its log's masked text."""
 
+from collections.abc import Callable
+from functools import partial
+
 from postmortem_lsp.diagnosis.finding import Finding, Report
 from postmortem_lsp.excerpts.context import context_of
 from postmortem_lsp.excerpts.labels import Labels
 from postmortem_lsp.excerpts.timeline import SUBJECT_WIDTH, Mark, Row, Section, rows_of
-from postmortem_lsp.language import Language
+from postmortem_lsp.language import Language, Phrase
+from postmortem_lsp.outputs.headlines import headline_of
 from postmortem_lsp.outputs.repair import MOST_FINDINGS, repair_prompt
 from postmortem_lsp.readers.transcript import Transcript
 from postmortem_lsp.sessions.analysis import Analysis
-from postmortem_lsp.trace import Call, Event
+from postmortem_lsp.trace import Call, Event, Turn
+
+_NO_PROBLEMS = Phrase("No unresolved failure.", "没有未解决的问题。")
 
 
 class Timeline:
-    """Keep one for as long as its analysis has the same `session`: it remembers what it masked."""
+    """Keep one for as long as its analysis has the same `session`: it redoes only what changed."""
 
     def __init__(
         self, analysis: Analysis, language: Language, *, excerpts: bool, width: int = SUBJECT_WIDTH
     ) -> None:
-        self._labels = Labels(analysis.transcript, width, excerpts=excerpts)
+        self._session = analysis.session
         self._language = language
+        self._new_labels = partial(Labels, analysis.transcript, width, excerpts=excerpts)
+        self._start()
 
-    def rows(self, reports: list[Report], *, problems_only: bool = False) -> list[Row]:
-        """Turns are parted by an empty row."""
-        shown = [
-            (section, section.events(problems_only=problems_only))
+    def rows(
+        self,
+        reports: list[Report],
+        *,
+        problems_only: bool = False,
+        go_on: Callable[[], object] | None = None,
+    ) -> list[Row]:
+        """Turns are parted by an empty row. `go_on` is called often, and may raise to stop."""
+        if self._directory is not self._session.directory:
+            self._start()
+        known = self._rendered[problems_only]
+        sections = [
+            section
             for section in (_section(report, problems_only) for report in reports)
             if section.marks or (section.turn.line and not problems_only)
         ]
+        changed = [
+            (section, section.events(problems_only=problems_only))
+            for section in sections
+            if section.turn not in known or known[section.turn][0] != section.fingerprint
+        ]
         self._labels.learn(
-            event for section, events in shown for event in (*section.turn.prompts[:1], *events)
+            (event for each, events in changed for event in (*each.turn.prompts[:1], *events)),
+            go_on,
         )
-        rows: list[Row] = []
-        for section, events in shown:
-            rows += [Row(), *rows_of(section, events, self._labels, self._language)]
-        return rows[1:]
+        for section, events in changed:
+            rows = [Row(), *rows_of(section, events, self._labels, self._language)]
+            known[section.turn] = section.fingerprint, rows
+        return [row for section in sections for row in known[section.turn][1]][1:]
+
+    def _start(self) -> None:
+        """Labels leave out the session's directory, which a young log may not have named yet."""
+        self._directory = self._session.directory
+        self._labels = self._new_labels()
+        self._rendered: dict[bool, dict[Turn, tuple[object, list[Row]]]] = {False: {}, True: {}}
+
+
+def empty_timeline(report: Report, language: Language, *, problems_only: bool) -> str:
+    """What to say in place of a timeline that has no rows."""
+    return _NO_PROBLEMS.say(language) if problems_only else headline_of(report, language)
 
 
 def prompt_with_context(analysis: Analysis, report: Report, language: Language) -> str:

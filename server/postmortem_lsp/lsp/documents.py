@@ -1,0 +1,132 @@
+"""The open documents, and the followers of their logs."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+from weakref import WeakValueDictionary
+
+from lsprotocol import types
+
+from postmortem_lsp.lsp.addresses import SCHEME, TEXT, Address, address_of, uri_of
+from postmortem_lsp.lsp.buffer import Buffer
+from postmortem_lsp.lsp.editor import Editor
+from postmortem_lsp.lsp.endings import Endings, Told
+from postmortem_lsp.lsp.follower import Document, Follower
+from postmortem_lsp.lsp.pages import Page, SessionPage
+from postmortem_lsp.lsp.protocol import Connection
+from postmortem_lsp.lsp.scratch import Scratch
+from postmortem_lsp.lsp.source import Source
+
+_Answer = TypeVar("_Answer")
+
+
+class Documents:
+    def __init__(self, connection: Connection) -> None:
+        self.scratch = Scratch()
+        self._connection = connection
+        self._open: dict[Address | str, tuple[Follower, Document]] = {}
+        # By the log, and whether it is read from a buffer.
+        self._followers: dict[tuple[Path, bool], Follower] = {}
+        self._told: WeakValueDictionary[Path, Told] = WeakValueDictionary()
+        # What each temporary file stands in for.
+        self._stand_ins: dict[Path, Address] = {}
+
+    def open(self, uri: str, text: str) -> None:
+        key = _key_of(uri)
+        if key in self._open:
+            self._drop(key)
+        # Text from elsewhere, such as an unsaved buffer, has no file and so no neighbours.
+        named = key if isinstance(key, Address) else Address(Path("\ufffd", uri), TEXT)
+        log, view = self._stand_ins.get(named.log, named) if named.view == TEXT else named
+        if uri.startswith(f"{SCHEME}:") and view == TEXT:
+            return
+        buffer = Buffer(text, self._connection.editor.encoding) if view == TEXT else None
+        follower = self._follower(log, buffer)
+        document = Document(uri, view, named.log if log != named.log else None, hash(text))
+        follower.documents.append(document)
+        follower.wake()
+        self._open[key] = follower, document
+
+    def change(self, params: types.DidChangeTextDocumentParams) -> None:
+        if found := self._open.get(_key_of(params.text_document.uri)):
+            found[0].edit(found[1], params)
+
+    def close(self, uri: str) -> None:
+        if (key := _key_of(uri)) in self._open:
+            document = self._drop(key)
+            params = types.PublishDiagnosticsParams(uri=document.uri, diagnostics=[])
+            self._connection.text_document_publish_diagnostics(params)
+        if isinstance(key, Address) and key.view == TEXT:
+            self._stand_ins.pop(key.log, None)
+            self.scratch.remove(key.log)
+
+    def close_all(self) -> None:
+        self._open.clear()
+        for follower in list(self._followers.values()):
+            follower.stop()
+        self.scratch.clear()
+
+    def use(self, editor: Editor) -> None:
+        self._connection.editor = editor
+        for follower in self._followers.values():
+            follower.source.editor = editor
+            follower.wake()
+
+    def log_of(self, uri: str) -> Path | None:
+        found = self._open.get(_key_of(uri))
+        return found[0].source.path if found else None
+
+    def follower_of(self, serial: int) -> Follower | None:
+        return next((f for f in self._followers.values() if f.source.serial == serial), None)
+
+    async def ask(self, uri: str, question: Callable[[Page], _Answer]) -> _Answer | None:
+        """Nothing for a document that is not open."""
+        if not (found := self._open.get(_key_of(uri))):
+            return None
+        follower, document = found
+        return await follower.ask(lambda source: question(source.page(document.view)))
+
+    async def ask_session(
+        self, uri: str, question: Callable[[SessionPage], _Answer]
+    ) -> _Answer | None:
+        return await self.ask(
+            uri, lambda page: question(page) if isinstance(page, SessionPage) else None
+        )
+
+    async def ask_about(self, address: Address, question: Callable[[Page], _Answer]) -> _Answer:
+        """Reads the log from disk, whether or not it is open."""
+        follower = self._follower(address.log)
+        return await follower.ask(lambda source: question(source.page(address.view)))
+
+    async def uri_for(self, address: Address) -> str:
+        """One that this client can open."""
+        if self._connection.editor.abilities.timelines:
+            return uri_of(*address)
+        file = next((file for file, other in self._stand_ins.items() if other == address), None)
+        if file is None:
+            text = await self.ask_about(address, lambda page: page.text)
+            file = self.scratch.write(address.log.name + address.view.suffix, text)
+            self._stand_ins[file] = address
+        return file.as_uri()
+
+    def _follower(self, log: Path, buffer: Buffer | None = None) -> Follower:
+        key = (log, buffer is not None)
+        if key not in self._followers:
+            self._followers[key] = Follower(
+                self._connection,
+                Source(log, self._connection.editor, buffer),
+                Endings(self._told.setdefault(log, Told())),
+                forget=lambda: self._followers.pop(key),
+            )
+        return self._followers[key]
+
+    def _drop(self, key: Address | str) -> Document:
+        follower, document = self._open.pop(key)
+        follower.documents.remove(document)
+        if not follower.documents:
+            follower.stop()
+        return document
+
+
+def _key_of(uri: str) -> Address | str:
+    return address_of(uri) or uri

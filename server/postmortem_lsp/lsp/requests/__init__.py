@@ -1,0 +1,1 @@
+"""One module for each request. Its `register` adds the handlers to a server."""

@@ -1,0 +1,178 @@
+"""The real server, in a process of its own, behind a pytest-lsp client that acts like an editor."""
+
+import asyncio
+import os
+import time
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from lsprotocol import types
+from pygls.protocol import default_converter
+from pytest_lsp import LanguageClient, client_capabilities
+from pytest_lsp.client import DEFAULT_CLIENT_FEATURES, register_lsp_features
+
+from tests.support.cli import COMMAND
+
+# What a client of ours declares. With none of it, the client is like Helix.
+OUR_CLIENT = {"clipboardCommand": "test.copy", "timelines": True}
+
+
+def timeline_uri(log, suffix=".timeline"):
+    return "postmortem" + Path(log).as_uri().removeprefix("file") + suffix
+
+
+def append(path, log, rows_written):
+    """Adds the rows that a `DshLog` has gained since it had `rows_written`."""
+    whole, log.rows = log.rows, log.rows[rows_written:]
+    with path.open("ab") as file:
+        file.write(log.compressed() if path.suffix == ".zstd" else log.plain())
+    log.rows = whole
+
+
+async def until(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "the server never got there"
+        await asyncio.sleep(0.002)
+    return value
+
+
+def _document(uri):
+    return types.TextDocumentIdentifier(uri=uri)
+
+
+class Client(LanguageClient):
+    def __init__(self):
+        super().__init__(converter_factory=default_converter)
+        self.texts, self.ended_turns = {}, []
+
+        async def refresh(params):
+            if params.uri in self.texts:
+                self.change(params.uri, await self.content(params.uri))
+
+        ours = {
+            types.WORKSPACE_TEXT_DOCUMENT_CONTENT_REFRESH: refresh,
+            "postmortem/turnEnded": lambda params: self.ended_turns.append(params),
+        }
+        register_lsp_features(self, DEFAULT_CLIENT_FEATURES | ours)
+
+    @property
+    def process(self):
+        return self._server
+
+    def memory_mib(self, field="VmRSS"):
+        """Linux only. `VmHWM` is the peak."""
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(status.split(f"{field}:")[1].split()[0]) / 1024
+
+    async def content(self, uri):
+        params = types.TextDocumentContentParams(uri=uri)
+        return (await self.workspace_text_document_content_async(params)).text
+
+    async def open(self, uri, text=None):
+        """Fetches the text unless it is given, and waits for the first diagnostics."""
+        self.texts[uri] = await self.content(uri) if text is None else text
+        self.diagnostics.pop(uri, None)
+        item = types.TextDocumentItem(uri=uri, language_id="", version=0, text=self.texts[uri])
+        self.text_document_did_open(types.DidOpenTextDocumentParams(text_document=item))
+        await until(lambda: uri in self.diagnostics)
+        return uri
+
+    async def open_timeline(self, log, suffix=".timeline"):
+        return await self.open(timeline_uri(log, suffix))
+
+    async def open_file(self, path):
+        return await self.open(path.as_uri(), path.read_bytes().decode(errors="replace"))
+
+    def change(self, uri, text, start=None, end=None):
+        """Of the whole text, or from one (line, column) to another."""
+        if start:
+            span = types.Range(types.Position(*start), types.Position(*(end or start)))
+            change = types.TextDocumentContentChangePartial(range=span, text=text)
+        else:
+            self.texts[uri] = text
+            change = types.TextDocumentContentChangeWholeDocument(text=text)
+        document = types.VersionedTextDocumentIdentifier(uri=uri, version=1)
+        self.text_document_did_change(types.DidChangeTextDocumentParams(document, [change]))
+
+    def close(self, uri):
+        del self.texts[uri]
+        self.text_document_did_close(types.DidCloseTextDocumentParams(_document(uri)))
+
+    def configure(self, **settings):
+        params = types.DidChangeConfigurationParams(settings={"postmortem": settings})
+        self.workspace_did_change_configuration(params)
+
+    def causes(self, uri):
+        return [diagnostic.code for diagnostic in self.diagnostics[uri]]
+
+    def lines(self, uri):
+        return self.texts[uri].split("\n")
+
+    def line_with(self, uri, text):
+        return next(number for number, line in enumerate(self.lines(uri)) if text in line)
+
+    async def hover(self, uri, line):
+        params = types.HoverParams(_document(uri), types.Position(line, 8))
+        hover = await self.text_document_hover_async(params)
+        return hover and hover.contents.value
+
+    async def actions(self, uri, line):
+        """The command of each, by its title."""
+        span = types.Range(types.Position(line, 0), types.Position(line, 0))
+        params = types.CodeActionParams(_document(uri), span, types.CodeActionContext([]))
+        actions = await self.text_document_code_action_async(params)
+        return {action.title: action.command for action in actions}
+
+    async def execute(self, command):
+        params = types.ExecuteCommandParams(command=command.command, arguments=command.arguments)
+        await self.workspace_execute_command_async(params)
+
+    async def copy(self, command):
+        return (await self.ask("postmortem/actionText", id=command.arguments[0])).text
+
+    async def ask(self, method, **params):
+        return await self.protocol.send_request_async(method, params)
+
+    async def definition(self, uri, line):
+        params = types.DefinitionParams(_document(uri), types.Position(line, 8))
+        found = await self.text_document_definition_async(params) or []
+        return [(location.uri, location.range.start.line) for location in found]
+
+    async def lenses(self, uri):
+        return await self.text_document_code_lens_async(types.CodeLensParams(_document(uri)))
+
+    async def outline(self, uri):
+        params = types.DocumentSymbolParams(_document(uri))
+        return await self.text_document_document_symbol_async(params)
+
+    async def folds(self, uri):
+        params = types.FoldingRangeParams(_document(uri))
+        return await self.text_document_folding_range_async(params)
+
+    async def tokens(self, uri):
+        params = types.SemanticTokensParams(_document(uri))
+        return (await self.text_document_semantic_tokens_full_async(params)).data
+
+
+@asynccontextmanager
+async def running(options=OUR_CLIENT, *, encoding="utf-16", root=None, locale=None):
+    client = Client()
+    await client.start_io(*COMMAND, "lsp", "--stdio", env=dict(os.environ))
+    capabilities = client_capabilities("neovim")
+    capabilities.general = types.GeneralClientCapabilities(position_encodings=[encoding])
+    started = await client.initialize_session(
+        types.InitializeParams(
+            capabilities=capabilities,
+            initialization_options=options,
+            root_uri=root and root.as_uri(),
+            locale=locale,
+        )
+    )
+    client.offered = started.capabilities
+    try:
+        yield client
+    finally:
+        if client.process.returncode is None:
+            await asyncio.wait_for(client.shutdown_session(), 20)
+        await client.stop()
