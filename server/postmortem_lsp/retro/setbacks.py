@@ -64,6 +64,6 @@ def _later_fix(finding: Finding, later: Later) -> Call | None:
     is_inline = failed.command is not None and failed.command.purpose == "inline"
     if failed.only_looks or is_inline or not (failed.command or failed.files):
         return later.first(("same", failed.key)) if failed.key is not None else None
-    resolution = remedy(failed, failed.cause, later)
+    resolution = remedy(failed, failed.cause, later, is_mending=False)
     by = resolution.by if resolution and resolution.how == "fixed" else None
     return by if isinstance(by, Call) else None
