@@ -6,9 +6,12 @@ from pathlib import Path
 import msgspec
 
 from postmortem_lsp.diagnosis.causes import CAUSES
+from postmortem_lsp.evaluation import records as evaluated
+from postmortem_lsp.evaluation.models.comparison import Comparison
 from postmortem_lsp.language import Language, Phrase
 from postmortem_lsp.outputs import records
 from postmortem_lsp.outputs.explain import page_of
+from postmortem_lsp.recovery.records import RecoveryState
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 SCHEMA_FOLDER = REPOSITORY / "server" / "postmortem_lsp" / "schemas"
@@ -19,8 +22,15 @@ SCHEMAS: dict[str, type[msgspec.Struct]] = {
     "repair-plan-v1": records.Plan,
     "plan-envelope-v1": records.PlanEnvelope,
     "handoff-v1": records.Handoff,
+    "recovery-state-v1": RecoveryState,
     "session-v1": records.SessionRecord,
     "model-review-v1": records.ModelReview,
+    "paired-run-v1": evaluated.PairedRun,
+    "verified-paired-run-v1": evaluated.VerifiedRunOfItsArm,
+    "diagnosis-annotation-v1": evaluated.Annotation,
+    "diagnosis-adjudication-v1": evaluated.Adjudication,
+    "dataset-record-v1": evaluated.DatasetRecord,
+    "model-evaluation-v1": Comparison,
 }
 
 _CAUSES_OPENING = Phrase(

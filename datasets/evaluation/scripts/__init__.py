@@ -1,0 +1,1 @@
+"""What each set holds. Nothing here runs the diagnosis."""
