@@ -23,11 +23,15 @@ context_option = click.option(
 )
 
 
+def require_excerpts(target: Target) -> None:
+    if not target.settings.excerpts:
+        raise PostmortemError(_NO_EXCERPTS)
+
+
 def prompt_for(target: Target, report: Report, with_context: bool) -> str:
     if not with_context:
         return repair_prompt(report, target.language)
-    if not target.settings.excerpts:
-        raise PostmortemError(_NO_EXCERPTS)
+    require_excerpts(target)
     from postmortem_lsp.sessions.views import prompt_with_context
 
     return prompt_with_context(target.analysis, report, target.language)

@@ -36,7 +36,7 @@ _RULES = Phrase(
 - 不要在命令和回复中写出密钥、令牌或密码。
 - 先给出简短的计划，再逐步执行。检查通过之后才能报告成功。""",
 )
-_STILL_RUNNING = Phrase(
+STILL_RUNNING = Phrase(
     "the turn may still be running; if it is not, add --ended",
     "这一轮可能仍在运行；若已停止，请加上 --ended",
 )
@@ -50,7 +50,7 @@ def repairable(reports: list[Report]) -> list[Report]:
     """Those with a failure to work on. Raises if there is none."""
     if found := [report for report in reports if report.can_be_repaired]:
         return found
-    raise PostmortemError(_STILL_RUNNING if reports[-1].is_live else _NOTHING_FAILED)
+    raise PostmortemError(STILL_RUNNING if reports[-1].is_live else _NOTHING_FAILED)
 
 
 def repair_prompt(report: Report, language: Language = "en") -> str:
