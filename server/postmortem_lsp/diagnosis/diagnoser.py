@@ -67,7 +67,7 @@ class Diagnoser:
         return Report(
             session=self._session,
             turn=turn,
-            findings=ranked([finding for finding in found if not finding.resolution]),
+            findings=ranked([finding for finding in found if not finding.resolution], turn),
             recovered=sorted(recovered, key=lambda finding: finding.events[0].line),
             is_live=case.is_live,
             is_torn=is_last and self._torn_line is not None,

@@ -2,22 +2,28 @@
 
 from postmortem_lsp.diagnosis.causes.families import DENIALS, REFUSALS
 from postmortem_lsp.diagnosis.finding import Finding
-from postmortem_lsp.trace import Call, Ending, Event, FailedRequest
+from postmortem_lsp.diagnosis.roots import Place, places
+from postmortem_lsp.trace import Call, Ending, Event, FailedRequest, Turn
 
-_UNREADABLE, _BEHIND_ENDING, _ENDING, _BLOCKER, _MINOR, _UNEXPLAINED, _DAMAGE = range(7)
+_UNREADABLE, _BEHIND_ENDING, _ENDING, _BLOCKER, _MINOR, _UNEXPLAINED, _ABORTED, _DAMAGE = range(8)
 # From the most telling to the least. Of loops over the same calls, only the first is kept.
 _LOOPS = ("permission-loop", "oscillation", "unchanged-retry")
 
-# The tier, the line, and whether it follows the finding at that line.
-_Rank = tuple[int, int, bool]
+# The tier, the place in it, and whether it follows the finding at that place.
+_Rank = tuple[int, Place, bool]
 
 
-def ranked(findings: list[Finding]) -> list[Finding]:
+def ranked(findings: list[Finding], turn: Turn) -> list[Finding]:
     findings = _without_echoes(findings)
     if len(findings) < 2:
         return findings
     overflowed = any(finding.name == "context-overflow" for finding in findings)
-    ranks = {finding: _own_rank(finding, overflowed) for finding in findings}
+    tiers = {finding: _tier(finding, overflowed) for finding in findings}
+    place = places([finding for finding in findings if tiers[finding] == _BLOCKER], turn)
+    ranks: dict[Finding, _Rank] = {}
+    for finding, tier in tiers.items():
+        last = finding.events[-1]
+        ranks[finding] = tier, place.get(finding, (last.line, 0)), type(last) is Event
     refusal = next((finding for finding in findings if finding.name in REFUSALS), None)
     for finding in findings:
         if refusal and finding.name in DENIALS and ranks[finding] < ranks[refusal]:
@@ -39,14 +45,10 @@ def _is_about_a_failure(finding: Finding) -> bool:
     return not finding.source and finding.name in (*_LOOPS, "unsupported-claim")
 
 
-def _own_rank(finding: Finding, overflowed: bool) -> _Rank:
-    """By last occurrence: a failure that stopped recurring is what the later ones came from."""
-    last = finding.events[-1]
-    return _tier(finding, last, overflowed), last.line, type(last) is Event
-
-
-def _tier(finding: Finding, last: Event, overflowed: bool) -> int:
-    name = finding.name
+def _tier(finding: Finding, overflowed: bool) -> int:
+    name, last = finding.name, finding.events[-1]
+    if name == "call-aborted":
+        return _ABORTED
     if finding.code == "compat_mismatch":
         return _UNREADABLE if name == "unsupported-format" else _DAMAGE
     if finding.source or isinstance(last, Call):

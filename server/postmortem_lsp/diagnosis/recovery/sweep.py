@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterator
 from itertools import groupby
 
 from postmortem_lsp.diagnosis.case import Failure
+from postmortem_lsp.diagnosis.causes.families import LACKING
 from postmortem_lsp.diagnosis.finding import ChildFinding, Finding, Report, Resolution
 from postmortem_lsp.diagnosis.recovery.later import Later
 from postmortem_lsp.diagnosis.recovery.remedies import remedy
@@ -11,8 +12,6 @@ from postmortem_lsp.trace import Call, Turn
 
 # The report on the subagent's turn whose end a call learns, if its log is at hand.
 ChildReports = Callable[[Call], Report | None]
-
-_LACKING = ("missing-dependency", "command-not-found")
 
 
 def failures_in(turn: Turn, child_report: ChildReports) -> list[Failure]:
@@ -27,13 +26,15 @@ def failures_in(turn: Turn, child_report: ChildReports) -> list[Failure]:
     # What the failures that stay unresolved, among the later ones, were in want of.
     wanted: set[Hashable] = set()
     left = len(failed)
-    for _, group in groupby(reversed(turn.calls), key=lambda call: call.step):
+    checks = (call.line for call, found in failed.items() if any(f.attempt.failed for f in found))
+    first_failed_check = next(checks, turn.last_line)
+    for _, group in groupby(reversed(turn.calls), key=_moment):
         if not left:
             break
         calls = list(group)
         failures = [failure for call in calls for failure in failed.get(call, ())]
         for failure in failures:
-            _judge(failure, later, wanted)
+            _judge(failure, later, wanted, is_mending=first_failed_check < failure.call.line)
             # An agent that was stopped had no chance to look again.
             if was_cancelled and failure.is_minor and not failure.resolution:
                 failure.resolution = Resolution("harmless")
@@ -51,6 +52,11 @@ def failures_in(turn: Turn, child_report: ChildReports) -> list[Failure]:
     return [failure for failures in failed.values() for failure in failures]
 
 
+def _moment(call: Call) -> Hashable:
+    """The calls of a step are made blind to each other, but a program makes its own in turn."""
+    return call if call.nested else call.step
+
+
 def _failures(call: Call, turn: Turn, child: Report | None) -> list[Failure]:
     if child:
         passed_on = [finding for finding in child.findings if _concerns_parent(finding, child)]
@@ -60,6 +66,9 @@ def _failures(call: Call, turn: Turn, child: Report | None) -> list[Failure]:
         counts = turn.ending is not None and turn.ending.outcome == "failed"
     elif call.status == "overdue":
         counts = turn.ending is not None and turn.ending.outcome != "cancelled"
+    elif call.cause == "killed-by-signal" and call.step == turn.step:
+        # Stopping a turn kills the command that it is in.
+        counts = turn.ending is None or turn.ending.outcome != "cancelled"
     else:
         counts = call.status == "failed"
     return [Failure(call, call.cause)] if counts and call.cause else []
@@ -73,9 +82,9 @@ def _concerns_parent(finding: Finding, child: Report) -> bool:
     return finding.code not in ("compat_mismatch", "model_retry")
 
 
-def _judge(failure: Failure, later: Later, wanted: set[Hashable]) -> None:
+def _judge(failure: Failure, later: Later, wanted: set[Hashable], *, is_mending: bool) -> None:
     attempt = failure.attempt
-    resolution = remedy(attempt, failure.cause, later)
+    resolution = remedy(attempt, failure.cause, later, is_mending=is_mending)
     if resolution and resolution.how != "fixed" and not wanted.isdisjoint(_supplies(attempt)):
         resolution = None
     failure.resolution = resolution
@@ -85,7 +94,9 @@ def _judge(failure: Failure, later: Later, wanted: set[Hashable]) -> None:
 
 def _wants(failure: Failure) -> Iterator[Hashable]:
     yield from (file.name for file in failure.attempt.files)
-    if failure.cause in _LACKING:
+    if failure.cause == "file-not-found" and (command := failure.attempt.command):
+        yield from command.words
+    if failure.cause in LACKING:
         yield "install"
 
 

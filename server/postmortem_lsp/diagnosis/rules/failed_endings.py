@@ -8,6 +8,7 @@ from postmortem_lsp.trace import Ending, Event, Turn
 
 _REJECTIONS = ("provider-bad-request", "poisoned-history", "content-filtered")
 _NEARLY_FULL = 0.9
+_CHARACTERS_PER_TOKEN = 4
 
 
 def find(case: Case) -> Iterator[Finding]:
@@ -28,6 +29,13 @@ def _unanswered_requests(turn: Turn) -> Iterator[Event]:
     return (request for request in turn.failed_requests if request.line > answered)
 
 
+def _unsent_tokens(turn: Turn) -> int:
+    """Results that came after the model's last answer are not in its count of tokens."""
+    answered = turn.replies[-1].line if turn.replies else 0
+    sizes = (call.output_size for call in turn.calls if call.line >= answered and not call.nested)
+    return sum(sizes) // _CHARACTERS_PER_TOKEN
+
+
 def _explained(case: Case, ending: Ending) -> tuple[str, tuple[Event, ...]]:
     turn, cause = case.turn, ending.cause or "turn-failed"
     now = case.history.after(turn)
@@ -41,7 +49,7 @@ def _explained(case: Case, ending: Ending) -> tuple[str, tuple[Event, ...]]:
     window = turn.context_window
     if cause in _REJECTIONS and now.poison:
         return "poisoned-history", (now.poison,)
-    if is_disguised and window and now.input_tokens >= _NEARLY_FULL * window:
+    if is_disguised and window and now.input_tokens + _unsent_tokens(turn) >= _NEARLY_FULL * window:
         return "context-overflow", tuple(turn.replies[-1:])
     # The same model that used to answer now rejects the history, turn after turn.
     first = now.failed_ending

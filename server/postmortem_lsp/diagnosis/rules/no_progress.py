@@ -23,7 +23,7 @@ def find(case: Case) -> Iterator[Finding]:
     for stretch in _stretches(calls):
         loop = calls[stretch]
         edits = {call.key for call in loop if call.changes_files}
-        if seen.isdisjoint(loop) and len(edits) < 2:
+        if seen.isdisjoint(loop) and len(edits) < 2 and not _was_polling(calls, stretch):
             seen.update(loop)
             resolution = cycles.escape_from(loop, progress)
             yield Finding(name="no-progress", events=tuple(loop), resolution=resolution)
@@ -37,6 +37,13 @@ def _stretches(calls: list[Call]) -> Iterator[slice]:
             yield from cycles.stretches(exact, period, least)
     if len(calls) >= _LEAST_NEAR_REPEATS:
         yield from cycles.stretches(list(map(_likeness, calls)), 1, _LEAST_NEAR_REPEATS)
+
+
+def _was_polling(calls: list[Call], stretch: slice) -> bool:
+    """The same question was put until its answer changed."""
+    last = calls[stretch.stop - 1]
+    after = calls[stretch.stop : stretch.stop + 1]
+    return any(call.key == last.key and call.output != last.output for call in after)
 
 
 def _is_idle(call: Call) -> bool:

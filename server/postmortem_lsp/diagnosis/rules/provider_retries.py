@@ -20,7 +20,7 @@ def find(case: Case) -> Iterator[Finding]:
         if index < len(replies):
             resolution = Resolution("fixed", replies[index])
             yield Finding(name=last.cause or "turn-failed", events=(*chain,), resolution=resolution)
-        elif case.is_live and last.retry:
+        elif case.is_live and last.retry and not last.retry.started:
             yield Finding(name="retry-pending", events=(*chain,), severity="warning")
         elif case.outcome is None and not case.is_live:
             # Whoever stopped the agent likely did so because of these.

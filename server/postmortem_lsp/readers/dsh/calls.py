@@ -62,6 +62,7 @@ class Calls:
     def called(self, turn: Turn, call: Call, call_id: str, name: str | None, raw: object) -> None:
         key = _key(call_id, call.step)
         opened = self._describe(call, call_id, name, raw)
+        self.jobs.shell_called(call)
         if early := self._early.get(key):
             stand_in, result = early.popleft()
             index = next(i for i in reversed(range(len(turn.calls))) if turn.calls[i] is stand_in)

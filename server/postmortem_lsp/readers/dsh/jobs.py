@@ -6,17 +6,28 @@ from postmortem_lsp.readers.dsh import markers
 from postmortem_lsp.readers.dsh.markers import Trailer
 from postmortem_lsp.readers.dsh.rows import JobData
 from postmortem_lsp.readers.jobs import Jobs
+from postmortem_lsp.signals.digests import digest
 from postmortem_lsp.signals.runs import judge_run
 from postmortem_lsp.trace import Call, Turn
 
 _STATUS = r"\[status: [^\]\n]{1,400}\]"
 _JOB_ID = r"\b[a-z]+-[0-9a-f]{1,32}\b"
+_KILLERS = frozenset(map(digest, ("kill", "pkill", "killall", "fuser", "stop-process", "taskkill")))
+_SIGNAL_EXITS = (130, 137, 143)
+_KEPT_OUTPUT = 8000
 
 
 class DshJobs(Jobs):
     def __init__(self) -> None:
         super().__init__()
         self._settled: dict[str, Trailer] = {}
+        # A poll gives only what is new, so the error may have come before the exit status.
+        self._printed: dict[str, str] = {}
+        self._last_kill = 0
+
+    def shell_called(self, call: Call) -> None:
+        if call.command and not _KILLERS.isdisjoint(call.command.words):
+            self._last_kill = call.line
 
     def shell_returned(self, turn: Turn, call: Call, call_id: str, text: str) -> None:
         trailer = markers.trailer_of(text)
@@ -51,15 +62,26 @@ class DshJobs(Jobs):
         if not self.is_open(data.job_id):
             if data.tool_call:
                 self._settled[data.tool_call.call_id] = trailer
-        elif data.cause == "kill":
+        elif data.cause == "kill" or self._was_killed_by_hand(data.job_id, trailer):
             self.killed(data.job_id)
         elif data.cause != "teardown":
             self.ended_unseen(data.job_id, _exit_code(trailer), trailer.cause)
 
     def _reported(self, call: Call, job: str, trailer: Trailer) -> None:
         call.status = "ok"
+        if not self.is_open(job):
+            return
+        output = self._printed.pop(job, "") + trailer.output.removeprefix("(no new output)")
         if trailer.job_status in ("completed", "failed", "killed"):
-            self.reported(call, job, trailer.output, _exit_code(trailer), trailer.cause)
+            if self._was_killed_by_hand(job, trailer):
+                self.killed(job)
+            self.reported(call, job, output, _exit_code(trailer), trailer.cause)
+        elif output:
+            self._printed[job] = output[-_KEPT_OUTPUT:].rstrip("\n") + "\n"
+
+    def _was_killed_by_hand(self, job: str, trailer: Trailer) -> bool:
+        by_signal = trailer.cause is not None or trailer.exit_code in _SIGNAL_EXITS
+        return by_signal and self._open[job].launch.line < self._last_kill
 
 
 def _exit_code(trailer: Trailer) -> int | None:

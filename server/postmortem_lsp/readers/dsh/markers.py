@@ -21,11 +21,14 @@ _CAUSES = {
     "[shell exited": "shell-exited",
     "[shell killed by signal": "shell-exited",
 }
+_STATUSES = ("[exit code: ", "[Command finished with", "[status: ")
 _MARKERS = (
     *_CAUSES,
-    *("[exit code: ", "[Command finished with", "[still running after", "[status: "),
-    *("[sandbox: escalation", "[output truncated"),
+    *_STATUSES,
+    *("[still running after", "[sandbox: escalation", "[output truncated"),
 )
+# The last line is advice if it follows one of these, however it is worded.
+_ADVISED = ("[still running after", "[shell exited", "[shell killed by signal")
 _MOST_LINES = 12
 
 
@@ -45,13 +48,17 @@ def trailer_of(text: str) -> Trailer:
     if text.startswith("started background ") and (job := _JOB.match(text)):
         trailer.job = job[1]
         return trailer
-    end = len(text)
+    end, has_status = len(text), False
     for _ in range(_MOST_LINES):
         start = text.rfind("\n", 0, end) + 1
         if text.startswith(_MARKERS, start, end) and text.endswith("]", start, end):
+            is_status = text.startswith(_STATUSES, start, end)
+            if is_status and has_status:
+                break  # DSH writes only one, so this is the command's own
+            has_status |= is_status
             read_marker(trailer, text[start:end])
             end = max(0, start - 1)
-        elif text.startswith(_AFTERWORDS, start, end):
+        elif text.startswith(_AFTERWORDS, start, end) or _is_advice(text, start, end):
             end = max(0, start - 1 - text.endswith("\n\n", 0, start))
         else:
             break
@@ -61,6 +68,12 @@ def trailer_of(text: str) -> Trailer:
     if trailer.cause and not trailer.exit_code:
         trailer.exit_code = None
     return trailer
+
+
+def _is_advice(text: str, start: int, end: int) -> bool:
+    if not 0 < start < end == len(text) or text[start - 2 : start] != "]\n":
+        return False
+    return text.startswith(_ADVISED, text.rfind("\n", 0, start - 1) + 1)
 
 
 def read_marker(trailer: Trailer, marker: str) -> None:
