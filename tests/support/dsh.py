@@ -27,6 +27,7 @@ class DshLog:
     def __init__(self, version=4, number=1, cwd="/srv/app", start=START, **header):
         self.version, self.id, self.time = version, session_id(number), start
         self.turn_number = self.step = self._calls = 0
+        self.children, self._job_calls = [], {}
         first = {"type": "session", "version": version, "id": self.id, "createdAt": start}
         self.rows = [first | {"cwd": cwd, "delegationDepth": 0} | header]
 
@@ -102,6 +103,88 @@ class DshLog:
         arguments = {"file_path": path, "old_string": old, "new_string": new}
         return self.call("edit", arguments, "Error" if error else "Updated", error, **options)
 
+    def create(self, path, error=None, content="pass", **options):
+        arguments = {"file_path": path, "content": content}
+        return self.call("write", arguments, "Error" if error else "Created file", error, **options)
+
+    def escalate(self, command, outcome, output="ok"):
+        """A command that asks for wider rights."""
+        wider = {"sandbox_permissions": "danger-full-access", "justification": "It needs them"}
+        self.ask("bash", {"command": command} | wider)
+        self.row("approval/asked", {"id": self.call_id, "toolName": "bash", "callId": self.call_id})
+        self.row("approval/decided", {"id": self.call_id, "outcome": outcome})
+        if outcome == "allowed-once":
+            return self.answer(output)
+        return self.answer("Error: the escalation was not approved", True)
+
+    def hook(self, point, decision):
+        hook = {"turn": self.turn_number, "point": point, "handlerId": f"claude-code:{point}:1"}
+        return self.row("hook/invoked", hook).row("hook/result", hook | {"decision": decision})
+
+    def nested(self, name, arguments, output="ok", error=False):
+        """A call inside the `run_code` call that was last asked for."""
+        kind = "tool/ptc-dispatch" if self.version >= 3 else "tool/code-dispatch"
+        ids = {"rootCallId": self.call_id, "parentCallId": self.call_id}
+        call = ids | {"subCallId": f"{self.call_id}:{len(self.rows)}", "name": name}
+        call["arguments"] = arguments
+        self.row(f"{kind}-start", call)
+        return self.row(kind, call | {"isError": error, "content": text_blocks(output)})
+
+    def job(self, command, job="bash-1", overdue=False):
+        """Started in the background on purpose, or moved there when it was `overdue`."""
+        self.ask("bash", {"command": command} | ({} if overdue else {"run_in_background": True}))
+        self._job_calls[job] = {"callId": self.call_id, "rootCallId": self.call_id}
+        if self.version >= 4:
+            self.row("job/registered", {"jobId": job, "toolCall": self._job_calls[job]})
+        moved = f"[still running after 60000ms; moved to background job {job}]"
+        moved += "\nThe command keeps running in the background."
+        return self.answer(moved if overdue else f"started background job {job}")
+
+    def settle(self, detail="exit code: 0", job="bash-1", status="completed", cause="producer"):
+        outcome = {"status": status, "cause": cause, "detail": detail}
+        return self.row("job/settled", {"jobId": job, "toolCall": self._job_calls[job]} | outcome)
+
+    def poll(self, output="", exit_code=None, job="bash-1"):
+        status = "running" if exit_code is None else f"completed, exit code: {exit_code}"
+        text = f"{output or '(no new output)'}\n[status: {status}]"
+        return self.call("job_output", {"job_id": job, "wait": True}, text)
+
+    def delegate(self, prompt):
+        """Calls a subagent, and gives its log with the first turn begun."""
+        self.ask("subagent", {"description": "Delegate", "prompt": prompt})
+        number = uuid.uuid5(uuid.NAMESPACE_OID, self.id + self.call_id).int
+        depth = self.rows[0]["delegationDepth"] + 1
+        link = {"parentSession": self.id, "origin": "subagent", "delegationDepth": depth}
+        child = DshLog(self.version, number, self.rows[0]["cwd"], self.time + 10, **link)
+        self.children.append(child)
+        if self.version >= 3:
+            self.row("subagent/catalog", {"childId": child.id, "mode": "one-shot"})
+        if self.version >= 4:
+            self.answer(f"started subagent {child.id}")
+        return child.turn(prompt)
+
+    def hear_from(self, child, how="finished"):
+        self.time = max(self.time, child.time)
+        if self.version >= 4:
+            notice = f"Background subagent {child.id} {how}."
+            return self.user(notice, "subagent-settled", senderSessionId=child.id)
+        if how == "finished":
+            return self.answer("Here is my report.")
+        return self.answer("Error: subagent run failed", True)
+
+    def attempt(self, code, message, **failure):
+        """A model request that failed."""
+        reason = {"kind": "error", "failure": {"code": code, "message": message} | failure}
+        chunk = {"type": "finish", "reason": reason}
+        if self.version < 2:
+            return self.in_step("assistant/chunk", chunk=chunk)
+        return self.in_step("assistant/attempt", stream=[{"type": "chunk", "chunk": chunk}])
+
+    def compact(self, error=None):
+        compaction = {"compactionId": f"compaction-{len(self.rows)}", "turn": self.turn_number}
+        self.row("compaction/start", compaction)
+        return self.row("compaction/end", compaction | ({"error": error} if error else {}))
+
     def retry(self, code="SERVER", message="Internal error", attempt=1, **data):
         failure = {"code": code, "message": message}
         planned = {"mode": "normal", "retry": attempt, "maxRetries": 5, "delayMs": 512.25}
@@ -131,6 +214,8 @@ class DshLog:
 
     def write(self, project, compressed=True):
         """Writes `<project>/<id>/session.vN.jsonl[.zstd]`, and gives its path."""
+        for child in self.children:
+            child.write(project, compressed)
         generation = f".v{self.version}" if self.version else ""
         path = project / self.id / f"session{generation}.jsonl{'.zstd' * compressed}"
         path.parent.mkdir(parents=True, exist_ok=True)

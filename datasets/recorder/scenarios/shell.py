@@ -125,7 +125,7 @@ SCENARIOS = [
                     bash("make && ./average", "Build and run", fails=True, shows="139"),
                     "It does not: it reads `argv[1]` without checking `argc`, and crashes.",
                 ],
-                causes=["program-crashed"],
+                causes=["killed-by-signal"],
             )
         ],
     ),
