@@ -32,7 +32,8 @@ mixtures = st.lists(st.sampled_from(OF_CALLS), min_size=1, max_size=6)
 
 def test_each_cause_has_a_story():
     told = {cause for story in STORIES for cause in story.causes + story.recovered}
-    assert told | set(test_dsh.DAMAGE) == set(CAUSES)
+    # Only Codex leaves errors out of its log; its reader's tests have that one.
+    assert told | {*test_dsh.DAMAGE, "unlogged-error"} == set(CAUSES)
 
 
 def mixed(stories, version=4):

@@ -1,7 +1,5 @@
 """Which later runs clear a failed test, build or lint run, and which only seem to."""
 
-import pytest
-
 from tests.support.dsh import TESTS_FAIL, TESTS_PASS
 from tests.support.stories import (
     C_ERROR,
@@ -250,25 +248,32 @@ STORIES = [
         bash("npm run build", "built"),
         recovered="build-failure",
     ),
-]
-
-
-@each(STORIES)
-def test_story(told, tmp_path):
-    told.check(tmp_path)
-
-
-UNSEEN = [
     story(
         "no tests ran",
         RED,
         bash("python -m unittest", "Ran 0 tests in 0.000s\n\nOK"),
         causes="test-failure",
-    )
+    ),
+    story(
+        "a filter that selects nothing",
+        bash("pytest -m unit", "205 deselected in 0.31s", 5),
+        causes="no-tests-ran",
+    ),
+    story(
+        "then the right filter",
+        bash("pytest -m unit", "no tests ran in 0.01s", 5),
+        bash("pytest tests/test_a.py", "3 passed in 0.1s"),
+        recovered="no-tests-ran",
+    ),
+    story(
+        "only the doc tests are empty",
+        bash("cargo test", "test result: FAILED. 2 passed; 1 failed; 0 ignored", 101),
+        bash("cargo test", "test result: ok. 3 passed;\ntest result: ok. 0 passed;"),
+        recovered="test-failure",
+    ),
 ]
 
 
-@pytest.mark.xfail(reason="a command line's signals do not show this yet")
-@each(UNSEEN)
-def test_known_gap(told, tmp_path):
+@each(STORIES)
+def test_story(told, tmp_path):
     told.check(tmp_path)

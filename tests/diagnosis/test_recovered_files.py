@@ -1,7 +1,5 @@
 """Which later steps make good a failed change or look, and which only seem to."""
 
-import pytest
-
 from tests.support.stories import (
     FIX,
     GREEN,
@@ -186,15 +184,6 @@ STORIES = [
         causes="edit-no-match",
         recovered="edit-without-read",
     ),
-]
-
-
-@each(STORIES)
-def test_story(told, tmp_path):
-    told.check(tmp_path)
-
-
-UNSEEN = [
     story(
         "file changed by a script",
         MISSED,
@@ -213,7 +202,6 @@ UNSEEN = [
 ]
 
 
-@pytest.mark.xfail(reason="a command line's signals do not show this yet")
-@each(UNSEEN)
-def test_known_gap(told, tmp_path):
+@each(STORIES)
+def test_story(told, tmp_path):
     told.check(tmp_path)

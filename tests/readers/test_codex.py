@@ -82,7 +82,7 @@ def test_an_old_turn_is_reopened_when_a_call_follows_its_message():
 
 def test_an_old_request_that_got_no_answer_failed():
     log = CodexLog("unmarked").prompt("Go").prompt("Go").reply("Done")
-    assert endings(log) == [("failed", "turn-failed"), COMPLETED]
+    assert endings(log) == [("failed", "unlogged-error"), COMPLETED]
 
 
 @pytest.mark.parametrize(
@@ -139,7 +139,7 @@ def test_an_error_has_its_cause_wherever_it_is_logged(message, code, cause):
         assert endings(log.complete()) == [("failed", cause)]
 
 
-@pytest.mark.parametrize(("used", "cause"), [(40, "turn-failed"), (100, "provider-quota")])
+@pytest.mark.parametrize(("used", "cause"), [(40, "unlogged-error"), (100, "provider-quota")])
 def test_an_error_that_is_not_logged_shows_in_the_missing_answer(used, cause):
     log = CodexLog("legacy").prompt("Go").call("update_plan", {}).usage(used).output("Plan updated")
     assert endings(log.complete(last_agent_message=None)) == [("failed", cause)]

@@ -19,6 +19,7 @@ from postmortem_lsp.trace import Call, Session
 
 # Also ends the search when logs name each other as children.
 _DEEPEST_CHILD = 8
+_UNDER_WAY = ("pending", "background")
 
 
 class Analysis:
@@ -123,7 +124,7 @@ class Analysis:
         # A parent writes nothing while it waits for a subagent.
         turn = self.session.turns[-1] if self.session.turns else None
         calls = turn.calls if turn and turn.ending is None else []
-        waiting = (c for c in calls if c.action == "delegate" and c.status == "pending")
+        waiting = (c for c in calls if c.action == "delegate" and c.status in _UNDER_WAY)
         return any(child.is_live for child in map(self.child_of, waiting) if child)
 
     def _child_report(self, call: Call) -> Report | None:

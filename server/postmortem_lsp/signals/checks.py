@@ -16,7 +16,7 @@ _TOOLS: dict[tuple[str, CheckKind], str] = {
     ("c", "build"): "gcc g++ cc c++ clang clang++ cmake ninja",
     ("c", "lint"): "clang-tidy",
     ("rust", "build"): "rustc",
-    ("go", "lint"): "golangci-lint staticcheck",
+    ("go", "lint"): "golangci-lint staticcheck gosec govulncheck",
     ("jvm", "build"): "javac",
     ("dotnet", "build"): "msbuild",
     ("ruby", "test"): "rspec",

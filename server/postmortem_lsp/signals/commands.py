@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from postmortem_lsp.signals import shell, statuses
+from postmortem_lsp.signals import scripts, shell, statuses
 from postmortem_lsp.signals.checks import check_of
 from postmortem_lsp.signals.digests import digest, file_of
 from postmortem_lsp.signals.launchers import SHELLS, Launch, launch_of
@@ -95,6 +95,11 @@ def _inner_line(simple: shell.Simple, launch: Launch) -> str:
 
 
 def _written_by(part: Part) -> list[str]:
+    launch, given = part.launch, part.simple.heredoc
+    if part.role == "inline":
+        return scripts.written_by_script(given or " ".join(launch.arguments))
+    if given and (launch.program in ("patch", "apply_patch") or part.operands[:1] == ["apply"]):
+        return [] if "--check" in launch.arguments else scripts.written_by_patch(given)
     if part.role != "change":
         return part.simple.writes if part.role in PASSIVE else []
     files = files_among(part.operands, part.launch)

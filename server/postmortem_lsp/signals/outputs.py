@@ -33,6 +33,15 @@ _ERRORS: _Table = (
 )
 _PASSED: _Table = (("lint", check_lines.LINT_PASSED), ("build", check_lines.BUILD_PASSED))
 
+_SUMMARY = 600
+_NO_TESTS = (
+    *("Ran 0 tests", "no tests ran", " deselected in ", "No tests found", "No test files found"),
+    *("ok. 0 passed", "no tests to run", " 0 passing", "No tests were found"),
+)
+_SOME_TESTS = (
+    r"(?m)\b[1-9]\d{0,8} (?:passed|passing|failed|failing|errors?)\b|^Ran [1-9]|^(?:ERROR|FAIL)"
+    r"|^ok\s.{1,300}[^\]\n]$"
+)
 _TIMEOUT_EXIT = 124
 _ABORT_EXIT = 134
 _DLL_INIT_FAILED = 0xC0000142
@@ -143,6 +152,14 @@ def _last_lines(text: str, count: int) -> str:
 
 # A failed run is asked for its verdict and then for its cause.
 @lru_cache(maxsize=1)
+def ran_no_tests(output: str) -> bool:
+    """Whether a test runner found nothing to run, which proves nothing either way."""
+    end = output[-_SUMMARY:]
+    if not any(words in end for words in _NO_TESTS):
+        return False
+    return not compiled(_SOME_TESTS).search(ends_of(output))
+
+
 def _last_test_pass(text: str) -> int:
     """The offset of the last passing test summary, or -1."""
     offsets = [offset for offset, _ in matches(text, check_lines.TESTS_PASSED)]

@@ -27,6 +27,8 @@ def judge_run(call: Call, output: str, exit_code: int | None, cause: str | None 
         call.status, call.cause, call.failed = "failed", cause, command.checks
     elif exit_code == 0 and not command.hides_status:
         call.status, call.passed = "ok", command.checks
+        if call.passed and outputs.ran_no_tests(output):
+            call.passed = tuple(check for check in call.passed if check.kind != "test")
     elif exit_code in (0, _BROKEN_PIPE):
         call.status = "ok"
         if command.purpose != "look":
@@ -75,6 +77,8 @@ def _has_passed(check: Check, verdict: outputs.Verdict | None, output: str) -> b
     # Compilers and linters are silent when content. Tests must say that they passed.
     if check.kind != "test":
         return verdict is not None or not outputs.leaves_doubt(output)
+    if outputs.ran_no_tests(output):
+        return False
     # Maven and Gradle call a run of tests a build.
     return verdict is not None and (verdict.kind == "test" or check.family == "jvm")
 
@@ -114,7 +118,8 @@ def _cause(
 ) -> str | None:
     if command.program == "curl" and exit_code in _CURL_NETWORK_EXITS and not output.strip():
         return "network-failure"
-    return outputs.failure_cause(output, exit_code, kind)
+    cause = outputs.failure_cause(output, exit_code, kind)
+    return "no-tests-ran" if cause == "test-failure" and outputs.ran_no_tests(output) else cause
 
 
 def _last_kind(checks: tuple[Check, ...]) -> CheckKind | None:

@@ -30,6 +30,27 @@ CAUSES = (
         ),
     ),
     Cause(
+        name="no-tests-ran",
+        refines="nonzero-exit",
+        codes=("tool_error",),
+        kind="inspect_tool_arguments",
+        fixer="agent",
+        title=Phrase("{subject} found no tests to run", "{subject} 没有找到可运行的测试"),
+        meaning=Phrase(
+            "A test runner failed because its folder, path or filter selects no test.",
+            "测试工具所在的目录、给定的路径或过滤条件没有选中任何测试，因而失败。",
+        ),
+        advice=Phrase(
+            "Check the working directory, the path and any filter, and how the project names "
+            "its tests. Nothing has been tested yet.",
+            "检查工作目录、路径和过滤条件，以及项目中测试的命名方式。目前还什么都没有测试。",
+        ),
+        verification=Phrase(
+            "Done when the runner reports at least one test, and all pass.",
+            "测试工具至少运行了一个测试且全部通过，即为完成。",
+        ),
+    ),
+    Cause(
         name="build-failure",
         codes=("tool_error",),
         kind="inspect_tool_arguments",

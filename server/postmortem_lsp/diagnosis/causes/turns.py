@@ -236,6 +236,28 @@ CAUSES = (
         ),
     ),
     Cause(
+        name="unlogged-error",
+        refines="turn-failed",
+        codes=("turn_failed",),
+        kind="check_external_state",
+        fixer="user",
+        title=Phrase(
+            "The turn ended with no answer, likely on an error that was not logged",
+            "本轮没有给出回答就结束了，很可能遇到了未记入日志的错误",
+        ),
+        meaning=Phrase(
+            "A model request got no reply, and this version of the agent keeps errors out of "
+            "its log.",
+            "模型请求没有得到回复，而这个版本的智能体程序不会把错误写入日志。",
+        ),
+        advice=Phrase(
+            "Send the message again and read the error on screen. The usual ones are a lapsed "
+            "login, a usage limit and a lost connection.",
+            "重新发送这条消息，查看屏幕上的报错。常见原因是登录失效、用量达到上限或连接中断。",
+        ),
+        verification=Phrase("Done when the model answers.", "模型给出回答，即为完成。"),
+    ),
+    Cause(
         name="turn-failed",
         codes=("turn_failed",),
         kind="review_prior_findings",

@@ -52,7 +52,7 @@ def _of_check(call: Call, cause: str, later: Later) -> Resolution | None:
     kind = call.failed[-1].kind
     if cause in CHECK_CAUSES:
         return fixed(later.first(("verdict", kind, "test-failure")))
-    if cause in (*MISSPELT, "file-not-found"):
+    if cause in (*MISSPELT, "file-not-found", "no-tests-ran"):
         return around(later.first(("ran", kind)))
     return fixed(later.first(*(("verdict", kind, verdict) for verdict in CHECK_CAUSES)))
 

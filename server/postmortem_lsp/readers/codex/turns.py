@@ -215,7 +215,7 @@ class Turns:
     def _end_unanswered(self) -> Ending:
         """Most versions leave errors out of the log. Only the missing answer shows one."""
         ending = self._end("failed", "error")
-        ending.cause = "provider-quota" if endings.is_used_up(self._limits) else "turn-failed"
+        ending.cause = "provider-quota" if endings.is_used_up(self._limits) else "unlogged-error"
         return ending
 
     def _fail(self, error: rows.Error) -> None:
