@@ -12,9 +12,19 @@ from pytest_lsp import LanguageClient, client_capabilities
 from pytest_lsp.client import DEFAULT_CLIENT_FEATURES, register_lsp_features
 
 from tests.support.cli import COMMAND
+from tests.support.dsh import TESTS_FAIL, DshLog
 
 # What a client of ours declares. With none of it, the client is like Helix.
 OUR_CLIENT = {"clipboardCommand": "test.copy", "timelines": True}
+KEY = "sk-" + "4fT9" * 8
+
+
+def failed_run(**header):
+    """A good turn; then one with a recovered failure, a failed test and a false claim."""
+    log = DshLog(**header).turn("Where is the tax?").read("tax.py").reply("In tax.py.").end()
+    log.turn("修复 PRIVATE 舍入 😀").edit("发票😀.py", "FS_EDIT_NOT_FOUND").edit("发票😀.py")
+    log.bash(f"API_KEY={KEY} pytest -q", f"PRIVATE token {KEY}\n{TESTS_FAIL}", 1)
+    return log.reply("All tests pass.").end()
 
 
 def timeline_uri(log, suffix=".timeline"):
@@ -118,11 +128,11 @@ class Client(LanguageClient):
         return hover and hover.contents.value
 
     async def actions(self, uri, line):
-        """The command of each, by its title."""
+        """Each command by its title."""
         span = types.Range(types.Position(line, 0), types.Position(line, 0))
         params = types.CodeActionParams(_document(uri), span, types.CodeActionContext([]))
         actions = await self.text_document_code_action_async(params)
-        return {action.title: action.command for action in actions}
+        return {action.title: action for action in actions}
 
     async def execute(self, command):
         params = types.ExecuteCommandParams(command=command.command, arguments=command.arguments)

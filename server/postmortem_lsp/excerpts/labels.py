@@ -20,14 +20,17 @@ class Labels:
         self._transcript = transcript
         self._excerpts = excerpts
         self._known: dict[Event, str] = {}
+        # A reader may move an event to a later line, which has its text.
+        self._read_at: dict[Event, tuple[int, int]] = {}
         self._directory = transcript.text(transcript.session.directory).body.rstrip("/\\")
 
     def learn(self, events: Iterable[Event], go_on: Callable[[], object] | None = None) -> None:
         """`go_on` may raise to stop."""
         if self._excerpts:
-            unknown = (event for event in events if event not in self._known)
+            unknown = (e for e in events if self._read_at.get(e) != (e.line, e.part))
             for event, text in self._transcript.texts(unknown):
                 self._known[event] = self._label(event, text)
+                self._read_at[event] = event.line, event.part
                 if go_on:
                     go_on()
 

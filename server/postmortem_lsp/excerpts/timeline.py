@@ -62,10 +62,10 @@ class Section(Struct, kw_only=True):
 
     @property
     def fingerprint(self) -> object:
-        """Differs whenever the rows would. A later turn can bring the result of a call."""
+        """Differs whenever the rows would. A later turn can answer a call, or undo an ending."""
         turn = self.turn
         calls = [(call.status, call.cause, call.result) for call in turn.calls]
-        return turn.last_line, turn.last_time, self.state, self.problems, self.marks, calls
+        return turn.last_line, turn.ending, self.state, self.problems, self.marks, calls
 
     def events(self, *, problems_only: bool) -> list[Event]:
         """Those that get a row. A mark may be on a place that the turn does not list."""

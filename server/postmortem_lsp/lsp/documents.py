@@ -1,8 +1,10 @@
 """The open documents, and the followers of their logs."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
+from urllib.parse import quote
 from weakref import WeakValueDictionary
 
 from lsprotocol import types
@@ -24,41 +26,41 @@ class Documents:
     def __init__(self, connection: Connection) -> None:
         self.scratch = Scratch()
         self._connection = connection
-        self._open: dict[Address | str, tuple[Follower, Document]] = {}
-        # By the log, and whether it is read from a buffer.
-        self._followers: dict[tuple[Path, bool], Follower] = {}
+        self._open: dict[str, tuple[Follower, Document]] = {}
+        # By the path of a log on disk, or the URI of a buffer.
+        self._followers: dict[Path | str, Follower] = {}
         self._told: WeakValueDictionary[Path, Told] = WeakValueDictionary()
         # What each temporary file stands in for.
-        self._stand_ins: dict[Path, Address] = {}
+        self._stand_ins: dict[Address, Address] = {}
 
     def open(self, uri: str, text: str) -> None:
-        key = _key_of(uri)
-        if key in self._open:
-            self._drop(key)
+        if uri in self._open:
+            self._drop(uri)
         # Text from elsewhere, such as an unsaved buffer, has no file and so no neighbours.
-        named = key if isinstance(key, Address) else Address(Path("\ufffd", uri), TEXT)
-        log, view = self._stand_ins.get(named.log, named) if named.view == TEXT else named
-        if uri.startswith(f"{SCHEME}:") and view == TEXT:
-            return
-        buffer = Buffer(text, self._connection.editor.encoding) if view == TEXT else None
-        follower = self._follower(log, buffer)
-        document = Document(uri, view, named.log if log != named.log else None, hash(text))
+        named = address_of(uri) or Address(Path(os.devnull, "unsaved", quote(uri)), TEXT)
+        log, view = self._stand_ins.get(named, named)
+        if view == TEXT:
+            buffer = Buffer(text, self._connection.editor.encoding)
+            follower = self._follower(uri, log, buffer)
+        else:
+            follower = self._follower(log, log)
+        document = Document(uri, view, named.log if named in self._stand_ins else None, hash(text))
         follower.documents.append(document)
         follower.wake()
-        self._open[key] = follower, document
+        self._open[uri] = follower, document
 
     def change(self, params: types.DidChangeTextDocumentParams) -> None:
-        if found := self._open.get(_key_of(params.text_document.uri)):
+        if found := self._find(params.text_document.uri):
             found[0].edit(found[1], params)
 
     def close(self, uri: str) -> None:
-        if (key := _key_of(uri)) in self._open:
-            document = self._drop(key)
-            params = types.PublishDiagnosticsParams(uri=document.uri, diagnostics=[])
+        if found := self._find(uri):
+            self._drop(found[1].uri)
+            params = types.PublishDiagnosticsParams(uri=found[1].uri, diagnostics=[])
             self._connection.text_document_publish_diagnostics(params)
-        if isinstance(key, Address) and key.view == TEXT:
-            self._stand_ins.pop(key.log, None)
-            self.scratch.remove(key.log)
+        if (named := address_of(uri)) and named.view == TEXT:
+            self._stand_ins.pop(named, None)
+            self.scratch.remove(named.log)
 
     def close_all(self) -> None:
         self._open.clear()
@@ -73,7 +75,7 @@ class Documents:
             follower.wake()
 
     def log_of(self, uri: str) -> Path | None:
-        found = self._open.get(_key_of(uri))
+        found = self._find(uri)
         return found[0].source.path if found else None
 
     def follower_of(self, serial: int) -> Follower | None:
@@ -81,7 +83,7 @@ class Documents:
 
     async def ask(self, uri: str, question: Callable[[Page], _Answer]) -> _Answer | None:
         """Nothing for a document that is not open."""
-        if not (found := self._open.get(_key_of(uri))):
+        if not (found := self._find(uri)):
             return None
         follower, document = found
         return await follower.ask(lambda source: question(source.page(document.view)))
@@ -95,22 +97,21 @@ class Documents:
 
     async def ask_about(self, address: Address, question: Callable[[Page], _Answer]) -> _Answer:
         """Reads the log from disk, whether or not it is open."""
-        follower = self._follower(address.log)
+        follower = self._follower(address.log, address.log)
         return await follower.ask(lambda source: question(source.page(address.view)))
 
-    async def uri_for(self, address: Address) -> str:
-        """One that this client can open."""
-        if self._connection.editor.abilities.timelines:
+    async def uri_for(self, address: Address, beside: str) -> str:
+        """One that this client can open, given that it has opened `beside`."""
+        if self._connection.editor.abilities.timelines or beside.startswith(f"{SCHEME}:"):
             return uri_of(*address)
-        file = next((file for file, other in self._stand_ins.items() if other == address), None)
+        file = next((own.log for own, other in self._stand_ins.items() if other == address), None)
         if file is None:
             text = await self.ask_about(address, lambda page: page.text)
             file = self.scratch.write(address.log.name + address.view.suffix, text)
-            self._stand_ins[file] = address
+            self._stand_ins[Address(file, TEXT)] = address
         return file.as_uri()
 
-    def _follower(self, log: Path, buffer: Buffer | None = None) -> Follower:
-        key = (log, buffer is not None)
+    def _follower(self, key: Path | str, log: Path, buffer: Buffer | None = None) -> Follower:
         if key not in self._followers:
             self._followers[key] = Follower(
                 self._connection,
@@ -120,13 +121,13 @@ class Documents:
             )
         return self._followers[key]
 
-    def _drop(self, key: Address | str) -> Document:
-        follower, document = self._open.pop(key)
+    def _find(self, uri: str) -> tuple[Follower, Document] | None:
+        if uri not in self._open and (address := address_of(uri)):
+            uri = next((other for other in self._open if address_of(other) == address), uri)
+        return self._open.get(uri)
+
+    def _drop(self, uri: str) -> None:
+        follower, document = self._open.pop(uri)
         follower.documents.remove(document)
         if not follower.documents:
             follower.stop()
-        return document
-
-
-def _key_of(uri: str) -> Address | str:
-    return address_of(uri) or uri

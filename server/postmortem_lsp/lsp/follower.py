@@ -40,12 +40,14 @@ class Document(Struct, eq=False):
     # What the client has been given so far.
     text_hash: int = 0
     version: int = 0
+    serial: int = 0
     diagnostics: list[types.Diagnostic] | None = None
 
 
 class _Change(NamedTuple):
     document: Document
     has_new_text: bool
+    serial: int
     diagnostics: list[types.Diagnostic]
 
 
@@ -142,25 +144,37 @@ class Follower:
         document.text_hash = hash(page.text)
         if has_new_text and document.file:
             scratch.rewrite(document.file, page.text)
-        return _Change(document, has_new_text, diagnostics_of(page, document.uri))
+        return _Change(
+            document, has_new_text, self.source.serial, diagnostics_of(page, document.uri)
+        )
 
     def _send(self, changes: list[_Change], announcements: list[dict[str, Any]]) -> None:
         connection, abilities = self._connection, self._connection.editor.abilities
-        for document, has_new_text, diagnostics in changes:
-            if document not in self.documents:
-                continue
-            if has_new_text and abilities.timelines and not document.file:
-                refresh = types.TextDocumentContentRefreshParams(uri=document.uri)
-                connection.workspace_text_document_content_refresh(refresh)
-            if diagnostics != document.diagnostics:
-                document.diagnostics = diagnostics
-                self._publish(document.uri, diagnostics)
+        for change in changes:
+            if change.document in self.documents:
+                self._apply(*change)
         for each in announcements:
             if abilities.turn_ended_notification:
                 connection.protocol.notify(TURN_ENDED, each)
             else:
                 kind = types.MessageType.Warning if each["failed"] else types.MessageType.Info
                 connection.tell(each["message"], kind)
+
+    def _apply(
+        self, document: Document, has_new_text: bool, serial: int, found: list[types.Diagnostic]
+    ) -> None:
+        connection, workspace = self._connection, self._connection.client_capabilities.workspace
+        lenses, before = workspace and workspace.code_lens, document.diagnostics
+        is_changed = before is not None and (document.serial, before) != (serial, found)
+        document.serial, document.diagnostics = serial, found
+        if has_new_text and connection.editor.abilities.timelines and not document.file:
+            refresh = types.TextDocumentContentRefreshParams(uri=document.uri)
+            connection.workspace_text_document_content_refresh(refresh)
+        elif is_changed and lenses and lenses.refresh_support:
+            # With no new text, the client has no reason of its own to fetch lenses again.
+            connection.workspace_code_lens_refresh(None)
+        if found != before:
+            self._publish(document.uri, found)
 
     def _publish(self, uri: str, diagnostics: list[types.Diagnostic]) -> None:
         params = types.PublishDiagnosticsParams(uri=uri, diagnostics=diagnostics)

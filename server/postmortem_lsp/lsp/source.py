@@ -50,6 +50,8 @@ class Source:
         # `version` rises whenever a page may have changed; `serial` changes with the session.
         self.version = self.serial = self.lines_read = 0
         self._buffer = buffer
+        # `path` may be a session's folder or a zip, which holds this.
+        self._log = path
         self._error: PostmortemError | None = None
         self._pages: dict[View, Page] = {}
         self._timeline: Timeline | None = None
@@ -98,7 +100,7 @@ class Source:
 
     def _stamp_now(self) -> Stamp | None:
         try:
-            return stamp_of(files.status(self.analysis.path if self.analysis else self.path))
+            return stamp_of(files.status(self._log))
         except (PostmortemError, ValueError):
             return None
 
@@ -126,8 +128,11 @@ class Source:
             self.analysis.idle_minutes = idle_minutes
             self.analysis.refresh(content, self._go_on)
         else:
-            path = self.path if self._buffer else locate(self.path)
-            transcript = Transcript(path, content, progress=self._go_on)
+            self._log = self.path
+            if not self._buffer:
+                self._log = locate(self.path)
+                self._stamp = self._stamp_now()
+            transcript = Transcript(self._log, content, progress=self._go_on)
             self.analysis = Analysis(transcript, idle_minutes=idle_minutes)
         if self.analysis.session is not before:
             self.serial, self._timeline = next(_serials), None

@@ -16,15 +16,16 @@ def register(connection: Connection, documents: Documents) -> None:
     options = types.CodeActionOptions(code_action_kinds=[_KIND])
 
     @connection.on(types.TEXT_DOCUMENT_CODE_ACTION, options)
-    async def code_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
+    async def code_actions(
+        params: types.CodeActionParams,
+    ) -> list[types.Command] | list[types.CodeAction]:
         uri, only = params.text_document.uri, params.context.only
-        if only and _KIND not in only:
-            return []
-        commands = await documents.ask(uri, lambda page: _commands(page, uri, params.range))
-        return [
-            types.CodeAction(title=command.title, kind=_KIND, command=command)
-            for command in commands or []
-        ]
+        commands = await documents.ask(uri, lambda page: _commands(page, uri, params.range)) or []
+        # Every client reads a bare command. One that asks for a kind needs the longer form.
+        if not only:
+            return commands
+        wanted = commands if _KIND in only else []
+        return [types.CodeAction(title=each.title, kind=_KIND, command=each) for each in wanted]
 
 
 def _commands(page: Page, uri: str, selection: types.Range) -> list[types.Command]:

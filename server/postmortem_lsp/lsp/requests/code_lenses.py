@@ -20,9 +20,10 @@ def register(connection: Connection, documents: Documents) -> None:
 
 def _lenses(page: SessionPage) -> list[types.CodeLens]:
     failed = [report for report in page.reports if report.findings]
+    # Neovim orders the lenses of a line by their columns alone.
     return [
-        types.CodeLens(range=span(line), command=command)
+        types.CodeLens(range=span(line, place, place), command=command)
         for report in failed[-_MOST_TURNS:]
         if (line := page.line_of(report.turn)) is not None
-        for command in commands_for(page, report)
+        for place, command in enumerate(commands_for(page, report))
     ]

@@ -53,7 +53,7 @@ async def _execute(
     if command == TIMELINE_COMMAND:
         if not (log := documents.log_of(str(argument))):
             raise PostmortemError(_STALE)
-        await _show(connection, await documents.uri_for(Address(log, TIMELINE)))
+        await _show(connection, await documents.uri_for(Address(log, TIMELINE), str(argument)))
     elif command == ACTION_COMMAND:
         action, text = await _carry_out(documents, argument)
         if action.verb is SHOW:

@@ -33,7 +33,7 @@ def register(connection: Connection, documents: Documents) -> None:
     async def definition(params: types.DefinitionParams) -> list[types.Location] | None:
         uri, line, folders = params.text_document.uri, params.position.line, connection.folders
         targets = await documents.ask(uri, lambda page: _targets(page, uri, line, folders))
-        return [await _location(documents, target) for target in targets or []] or None
+        return [await _location(documents, target, uri) for target in targets or []] or None
 
 
 def _targets(page: Page, uri: str, line: int, folders: list[Path]) -> list[_Target]:
@@ -82,7 +82,7 @@ def _source(file: Path, line: int) -> types.Location:
     return types.Location(uri=file.as_uri(), range=span(line - 1))
 
 
-async def _location(documents: Documents, target: _Target) -> types.Location:
+async def _location(documents: Documents, target: _Target, asking: str) -> types.Location:
     if isinstance(target, types.Location):
         return target
 
@@ -93,4 +93,4 @@ async def _location(documents: Documents, target: _Target) -> types.Location:
         return next((page.line_of(e) or 0 for e in events if e.line == target.log_line), 0)
 
     line = await documents.ask_about(target.address, row_in) if target.log_line else 0
-    return types.Location(uri=await documents.uri_for(target.address), range=span(line))
+    return types.Location(uri=await documents.uri_for(target.address, asking), range=span(line))

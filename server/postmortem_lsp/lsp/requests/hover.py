@@ -50,17 +50,30 @@ def _hover(page: SessionPage, line: int) -> types.Hover | None:
         return None
     report, event = spot.report, spot.event
     findings = page.findings_on(event)
-    is_heading = event is report.turn and not findings
-    parts = list(_turn(page, report) if is_heading else _step(page, report, event, findings))
-    unresolved = [f for f in (report.findings if is_heading else findings) if not f.resolution]
-    if unresolved:
-        entry = unresolved[0].entry
-        language = page.editor.language
-        parts.append(_NEXT.say(language, advice=entry.advice, verification=entry.verification))
-        if page.editor.abilities.command_links:
-            parts.append(" · ".join(map(_link, commands_for(page, report)[:_MOST_LINKS])))
+    if event is report.turn and not findings:
+        parts = [*_turn(page, report), *_advice(page, report, report.findings)]
+        for prompt in report.turn.prompts[:1]:
+            parts += _excerpts(page, page.analysis.transcript, prompt)
+    else:
+        # The advice comes before the output, which may need scrolling.
+        parts = [*_verdict(findings, page.editor.language), *_advice(page, report, findings)]
+        parts += _step(page, report, event, findings)
     value = "\n\n".join(filter(None, parts))
     return types.Hover(contents=types.MarkupContent(kind=types.MarkupKind.Markdown, value=value))
+
+
+def _verdict(findings: list[Finding], language: Language) -> Iterator[str]:
+    for finding in findings[:_MOST_FINDINGS]:
+        yield _title(finding, language, emphasis="**")
+    if findings:
+        yield findings[0].entry.meaning.say(language)
+
+
+def _advice(page: SessionPage, report: Report, findings: list[Finding]) -> Iterator[str]:
+    if entry := next((finding.entry for finding in findings if not finding.resolution), None):
+        yield _NEXT.say(page.editor.language, advice=entry.advice, verification=entry.verification)
+        if page.editor.abilities.command_links:
+            yield " · ".join(map(_link, commands_for(page, report)[:_MOST_LINKS]))
 
 
 def _turn(page: SessionPage, report: Report) -> Iterator[str]:
@@ -76,18 +89,12 @@ def _turn(page: SessionPage, report: Report) -> Iterator[str]:
     yield "\n".join(f"- {item}" for item in items)
     counts = _COUNTS.say(language, calls=len(turn.calls), recovered=len(report.recovered))
     yield _joined(STATES[report.state].say(language), duration(turn.time, turn.last_time), counts)
-    for prompt in turn.prompts[:1]:
-        yield from _excerpts(page, page.analysis.transcript, prompt)
 
 
 def _step(
     page: SessionPage, report: Report, event: Event, findings: list[Finding]
 ) -> Iterator[str]:
     language, transcript = page.editor.language, page.analysis.transcript
-    for finding in findings[:_MOST_FINDINGS]:
-        yield _title(finding, language, emphasis="**")
-    if findings:
-        yield findings[0].entry.meaning.say(language)
     yield _facts(event, language, is_live=report.is_live)
     yield from _excerpts(page, transcript, event)
     for finding in findings[:1]:
