@@ -1,0 +1,16 @@
+local M = {}
+
+function M.error(message)
+  vim.notify("postmortem: " .. message, vim.log.levels.WARN, { title = "postmortem" })
+end
+
+--- Cut to one screen line, since a longer message stops the user with a "Press ENTER" prompt.
+function M.in_passing(message, level)
+  local room = vim.v.echospace
+  if #vim.api.nvim_list_uis() > 0 and vim.fn.strdisplaywidth(message) > room then
+    message = vim.fn.matchstr(message, ("^.*\\%%<%dv"):format(room)) .. "…"
+  end
+  vim.notify(message, level, { title = "postmortem" })
+end
+
+return M
