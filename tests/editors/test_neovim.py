@@ -18,6 +18,8 @@ from tests.support.lsp import failed_run, timeline_uri
 from tests.support.shared import REPOSITORY
 
 NVIM = shutil.which("nvim")
+# Read now, since each test runs without the product's variables.
+IS_REQUIRED = bool(os.environ.get("POSTMORTEM_REQUIRE_EDITORS"))
 PRELUDE = """
 function wait(condition)
   assert(vim.wait(30000, condition, 10), debug.traceback("it never happened"))
@@ -50,7 +52,7 @@ vim.notify = function(message) table.insert(notes, message) end
 def neovim(home, tmp_path, monkeypatch):
     """Runs Lua that sees `given`, and gives what it returns."""
     if not NVIM:
-        assert not os.environ.get("POSTMORTEM_REQUIRE_EDITORS"), "nvim is not on PATH"
+        assert not IS_REQUIRED, "nvim is not on PATH"
         pytest.skip("nvim is not on PATH")
     manual = (REPOSITORY / "docs" / "editors.md").read_text("utf-8")
     snippet = re.search(r"```lua\n(.*?)```", manual, re.DOTALL)[1]
@@ -196,6 +198,22 @@ def test_going_to_a_subagents_failure(neovim, tmp_path):
         log=log.hear_from(child).end().write(tmp_path),
     )
     assert "pytest child.py" in line
+
+
+def test_choosing_between_a_tracebacks_source_and_the_result(neovim, tmp_path):
+    (tmp_path / "app.py").write_text("import os\nos.environ['A']\n")
+    output = '  File "app.py", line 2, in <module>\nKeyError'
+    offered, line, windows = neovim(
+        """
+        edit(given.log, 1)
+        choose("app.py:2")
+        keys("]dgd")
+        wait(function() return vim.bo.filetype == "python" end)
+        return { offered, vim.fn.line("."), vim.fn.winnr("$") }
+        """,
+        log=DshLog(cwd=str(tmp_path)).turn().bash("python app.py", output, 1).end().write(tmp_path),
+    )
+    assert (offered, line, windows) == (["app.py:2  os.environ['A']", "$ python app.py"], 2, 1)
 
 
 def test_the_last_session_and_the_picker(neovim, home, tmp_path):

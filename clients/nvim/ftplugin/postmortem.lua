@@ -8,7 +8,9 @@ window.foldexpr = "v:lua.vim.lsp.foldexpr()"
 window.foldtext = ""
 window.foldlevel = 99
 
-vim.keymap.set("n", "gd", vim.lsp.buf.definition, { buffer = true, desc = "Go to the result" })
+vim.keymap.set("n", "gd", function()
+  require("postmortem.definition").go()
+end, { buffer = true, desc = "Go to the subagent, the source or the result" })
 vim.keymap.set("n", "gp", "<Cmd>Postmortem problems<CR>", { buffer = true, desc = "Toggle problems" })
 
 vim.b.undo_ftplugin = "setlocal wrap< spell< list< signcolumn< foldmethod< foldexpr< foldtext< foldlevel<"

@@ -44,9 +44,9 @@ local function link_highlights()
   for token, target in pairs({
     heading = "Title",
     tool = "Function",
-    quote = "Comment",
+    quote = "@markup.italic",
     ok = "DiagnosticOk",
-    dim = "LineNr",
+    dim = "Comment",
     error = "DiagnosticError",
     warning = "DiagnosticWarn",
     recovered = "DiagnosticInfo",

@@ -45,8 +45,7 @@ class Documents:
         else:
             follower = self._follower(log, log)
         document = Document(uri, view, named.log if named in self._stand_ins else None, hash(text))
-        follower.documents.append(document)
-        follower.wake()
+        follower.add(document)
         self._open[uri] = follower, document
 
     def change(self, params: types.DidChangeTextDocumentParams) -> None:
@@ -128,6 +127,4 @@ class Documents:
 
     def _drop(self, uri: str) -> None:
         follower, document = self._open.pop(uri)
-        follower.documents.remove(document)
-        if not follower.documents:
-            follower.stop()
+        follower.remove(document)

@@ -58,7 +58,7 @@ class Follower:
         self, connection: Connection, source: Source, endings: Endings, forget: Callable[[], object]
     ) -> None:
         self.source = source
-        self.documents: list[Document] = []
+        self._documents: list[Document] = []
         self._connection = connection
         self._endings = endings
         self._forget = forget
@@ -74,12 +74,22 @@ class Follower:
         try:
             return await self._run(lambda: work(self.source))
         except asyncio.CancelledError:
-            if self._requests == 1 and not self.documents:
+            if self._requests == 1 and not self._documents:
                 self.stop()
             raise
         finally:
             self._requests -= 1
             self._asked_at = time.monotonic()
+
+    def add(self, document: Document) -> None:
+        self._documents.append(document)
+        self.wake()
+
+    def remove(self, document: Document) -> None:
+        """A request that is under way may be for the view that takes this one's place."""
+        self._documents.remove(document)
+        if not self._documents and (document.view == TEXT or not self._requests):
+            self.stop()
 
     def edit(self, document: Document, params: types.DidChangeTextDocumentParams) -> None:
         if document.view == TEXT:
@@ -121,10 +131,10 @@ class Follower:
 
     def _is_needed(self) -> bool:
         unused_for = time.monotonic() - self._asked_at
-        return bool(self.documents or self._requests) or unused_for < _UNOPENED_SECONDS
+        return bool(self._documents or self._requests) or unused_for < _UNOPENED_SECONDS
 
     def _look(self) -> tuple[list[_Change], list[dict[str, Any]]]:
-        source, documents = self.source, list(self.documents)
+        source, documents = self.source, list(self._documents)
         if not documents:
             return [], []
         source.update()
@@ -151,7 +161,7 @@ class Follower:
     def _send(self, changes: list[_Change], announcements: list[dict[str, Any]]) -> None:
         connection, abilities = self._connection, self._connection.editor.abilities
         for change in changes:
-            if change.document in self.documents:
+            if change.document in self._documents:
                 self._apply(*change)
         for each in announcements:
             if abilities.turn_ended_notification:

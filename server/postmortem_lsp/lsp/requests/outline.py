@@ -10,6 +10,8 @@ from postmortem_lsp.lsp.pages import SessionPage, TimelinePage
 from postmortem_lsp.lsp.protocol import Connection
 from postmortem_lsp.outputs.titles import title_of
 
+# Editors fetch the outline again at each change, so only the newest turns list their findings.
+_MOST_DETAILED = 200
 _MOST_FINDINGS = 20
 
 
@@ -20,14 +22,18 @@ def register(connection: Connection, documents: Documents) -> None:
 
 
 def _symbols(page: SessionPage) -> list[types.DocumentSymbol]:
+    failed = [report for report in page.reports if report.findings]
+    detailed = set(failed[-_MOST_DETAILED:])
     return [
-        _symbol(page, report, *lines)
+        _symbol(page, report, *lines, is_detailed=report in detailed)
         for report in page.reports
         if (lines := page.lines_of(report.turn))
     ]
 
 
-def _symbol(page: SessionPage, report: Report, first: int, last: int) -> types.DocumentSymbol:
+def _symbol(
+    page: SessionPage, report: Report, first: int, last: int, *, is_detailed: bool
+) -> types.DocumentSymbol:
     language = page.editor.language
     name = f"{TURN.say(language, number=report.turn.number)}  {STATES[report.state].say(language)}"
     return types.DocumentSymbol(
@@ -43,7 +49,7 @@ def _symbol(page: SessionPage, report: Report, first: int, last: int) -> types.D
                 range=page.range_at(line),
                 selection_range=page.range_at(line),
             )
-            for finding in report.findings[:_MOST_FINDINGS]
+            for finding in report.findings[: _MOST_FINDINGS if is_detailed else 0]
             if (line := page.line_of(finding.events[-1])) is not None and first <= line <= last
         ],
     )
