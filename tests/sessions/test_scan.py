@@ -12,7 +12,7 @@ import zstandard
 from postmortem_lsp.errors import PostmortemError
 from postmortem_lsp.logs import limits
 from postmortem_lsp.sessions import analyse, recurring, scan, summarising
-from tests.benchmarks.scan_sessions import write_sessions
+from tests.benchmarks.logs.dsh_home import write_sessions
 from tests.support.claude_code import SESSION, ClaudeCodeLog
 from tests.support.codex import CodexLog
 from tests.support.dsh import START, TESTS_FAIL, DshLog, session_id

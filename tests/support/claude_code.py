@@ -182,29 +182,3 @@ def varied_log():
     log.notification("b1", "failed", "failed with exit code 2").system("compact_boundary")
     log.prompt("Go on").tool("mcp__db__run", {"sql": "drop"}, REFUSAL, is_error=True).interrupt()
     return log.prompt("Again").api_error("Prompt is too long", "invalid_request")
-
-
-def long_log(size):
-    """About `size` bytes of turns that read, test, edit and test again. No two are the same."""
-    log = ClaudeCodeLog()
-    _working_turn(log, 0)
-    for number in range(1, size // len(log.encode())):
-        _working_turn(log, number)
-    return log
-
-
-def _working_turn(log, number):
-    path, tests = f"/app/src/part_{number}.py", f"pytest tests/test_part_{number}.py -q"
-    lines = [f"    total_{n} = round(price * {number}, {n})" for n in range(120)]
-    source = "\n".join(lines)
-    shown = "\n".join(f"{n:6}\t{line}" for n, line in enumerate(lines, 1))
-    report = f"F..\n{source[:900]}\nE   assert 1 == 2\n1 failed, 2 passed in 0.{number}s"
-    edit = {"file_path": path, "old_string": "\n".join(lines[:6]), "new_string": lines[7]}
-    log.prompt(f"Fix the rounding in part {number}.")
-    log.think("The totals are rounded twice. " * 12, "tool_use", message_id=f"msg_{number}")
-    log.call("Grep", {"pattern": f"total_{number}"}, message_id=f"msg_{number}").result(path)
-    log.tool("Read", {"file_path": path}, shown, details={"file": {"content": source}})
-    log.bash(tests, report, exit_code=1)
-    log.tool("Edit", edit, "The file has been updated.", details={"originalFile": source})
-    log.bash(tests, f"...\n3 passed in 0.{number}s")
-    log.reply(f"Part {number} now rounds once, and its tests pass.").system("turn_duration")

@@ -246,30 +246,3 @@ def varied_log(era="paginated"):
     log.prompt("Again").call("exec_command", {"cmd": "sleep 9"}).interrupt()
     log.event("thread_rolled_back", num_turns=1)
     return log.prompt("Once more").fail("You've hit your usage limit.", "usage_limit_exceeded")
-
-
-def long_log(size, era="paginated"):
-    """At least `size` bytes of ordinary work. No two commands, patches or replies are alike."""
-    log = CodexLog(era)
-    _working_turn(log, 0)
-    for number in range(1, size // len(log.encode()) + 2):
-        _working_turn(log, number)
-    return log
-
-
-def _working_turn(log, number):
-    module, test = f"src/billing/rates_{number}.py", f"tests/test_rates_{number}.py"
-    source = "".join(f'    rate_{n} = table.get("zone-{n}", {number})\n' for n in range(160))
-    hits = "".join(f"{module}:{n}:    rate_{n} = table.get(zone)\n" for n in range(60))
-    thought = "gAAAAA" + "x7Kq" * 400
-    log.prompt(f"Fix the rounding of rate {number}, and keep the tests green.")
-    log.think(thought).say(f"I will find where rate {number} is rounded.")
-    log.shell(f'rg -n "rate_{number}" src tests', hits)
-    for path in (module, test, f"src/billing/zones_{number}.py"):
-        log.think(thought).shell(f"sed -n '1,220p' {path}", source)
-    failure = f"{source[:1500]}E   assert 1 == 2\nFAILED {test}::test_round\n1 failed in 0.2s\n"
-    log.think(thought).shell(f"pytest -q {test}", failure, 1)
-    log.think(thought).say("The rounding comes too early.").edit(module, f"round({number})")
-    log.think(thought).shell(f"pytest -q {test} | tail -5", "....\n4 passed in 0.2s\n")
-    log.think(thought).shell(f"git diff -- {module}", source[:2000])
-    log.reply(f"Rate {number} is now rounded once, at the end. The four tests pass.")

@@ -1,6 +1,5 @@
 """The `postmortem` command."""
 
-import gc
 import io
 import sys
 from importlib import import_module
@@ -11,6 +10,8 @@ import click
 from postmortem_lsp import __version__
 from postmortem_lsp.cli.options import LANGUAGE_KEY
 from postmortem_lsp.errors import PostmortemError
+from postmortem_lsp.language import Phrase
+from postmortem_lsp.memory import tune_memory
 from postmortem_lsp.settings import locale_language
 
 # Each command and its module, in the order of `--help`.
@@ -34,6 +35,7 @@ _MODULES = {
     "lsp": "lsp",
 }
 _INTERRUPTED = 130
+_NO_MEMORY = Phrase("there is not enough memory for this log", "内存不足，无法处理此日志")
 
 
 class _Commands(click.Group):
@@ -74,8 +76,7 @@ def postmortem() -> None:
 
 
 def main() -> NoReturn:
-    # A trace is many small objects and no cycles, so frequent collections only cost time.
-    gc.set_threshold(50_000, 20)
+    tune_memory()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -88,6 +89,9 @@ def main() -> NoReturn:
         _fail(error.format_message())
     except click.Abort:
         sys.exit(_INTERRUPTED)
+    except MemoryError:
+        pass  # leaving this block frees what was read
+    _fail(_NO_MEMORY.say(shared[LANGUAGE_KEY]))
 
 
 def _fail(message: str) -> NoReturn:

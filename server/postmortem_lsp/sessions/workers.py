@@ -10,6 +10,7 @@ from contextlib import contextmanager
 
 from postmortem_lsp.errors import PostmortemError
 from postmortem_lsp.language import Phrase
+from postmortem_lsp.memory import tune_memory
 from postmortem_lsp.sessions.discovery import Found
 from postmortem_lsp.sessions.summarising import Reading, unreadable
 
@@ -21,7 +22,6 @@ _CRASHED = Phrase("the process that read this log was killed", "读取此日志�
 _OPENING_BYTES = 10_000
 _BATCH_BYTES = 16_000_000
 _LEAST_BATCH_BYTES = 500_000
-_KEPT_HEAP_BYTES = 16 << 20
 
 
 def read_in_parallel(logs: list[Found], read: Read, executor: Executor | None) -> Results:
@@ -105,9 +105,7 @@ def _processes(count: int) -> Iterator[Executor]:
 def _start_worker() -> None:
     # Ctrl-C is for the scan to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # Once it has freed a block this large, glibc keeps its heap in place of mapping it anew for
-    # each piece of a log. That saves a quarter of the time to decode.
-    bytes(_KEPT_HEAP_BYTES)
+    tune_memory()
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 

@@ -2,33 +2,23 @@
 
 In a sample of 109 public logs, the decoded size has a median of 76 KB, a 90th percentile of 2.5 MB
 and a largest of 6.5 MB; the lines 126, 1,932 and 11,231. Streamed chunks are most of the lines,
-and most logs are those of subagents. The text here is the standard library's source, so that it
-compresses as code does.
+and most logs are those of subagents.
 """
 
 import os
-import random
-import sysconfig
 import time
 import uuid
 from bisect import bisect
-from functools import cache
-from pathlib import Path
 
 import zstandard
 
+from tests.benchmarks.logs.material import Material
 from tests.support.dsh import TESTS_FAIL, TESTS_PASS, DshLog, text_blocks
 
 # The share of logs that is smaller, and the decoded size.
 SIZES = ((0, 36_000), (0.5, 76_000), (0.75, 300_000), (0.9, 2_500_000), (1, 6_500_000))
 PROJECTS = 12
 LINES_PER_FRAME = 2
-
-
-@cache
-def source():
-    modules = sorted(Path(sysconfig.get_path("stdlib")).glob("*.py"))
-    return "".join(module.read_text("utf-8") for module in modules)
 
 
 def size_at(share):
@@ -43,10 +33,6 @@ class WorkingLog(DshLog):
         super().__init__(version, chance.getrandbits(128), **header)
         self.chance, self.size = chance, 0
 
-    def text(self, size):
-        start = self.chance.randrange(len(source()) - size)
-        return source()[start : start + size]
-
     def row(self, kind, data, **fields):
         self.size += len(str(data)) + 60
         return super().row(kind, data, **fields)
@@ -55,11 +41,11 @@ class WorkingLog(DshLog):
         self.turn(prompt)
         if self.turn_number == 1:
             self.row("session/title", {"title": prompt[:32]})
-            self.row("request/header", {"header": {"system": self.text(30_000)}}).model()
+            self.row("request/header", {"header": {"system": self.chance.text(30_000)}}).model()
         return self
 
     def assistant(self, blocks, tokens=1000):
-        thought = self.text(int(self.chance.expovariate(1 / 1200)) + 40)
+        thought = self.chance.about(1220)
         pieces = [thought[start : start + 8] for start in range(0, len(thought), 8)]
         packs = [pieces[start : start + 12] for start in range(0, len(pieces), 12)]
         stream = [{"index": 0, "dt": [41] * len(pack), "texts": pack} for pack in packs]
@@ -80,13 +66,13 @@ class WorkingLog(DshLog):
     def work(self):
         chance = self.chance
         name, kind = f"part_{chance.randrange(10**4)}", chance.random()
-        output = self.text(min(50_000, int(chance.expovariate(1 / 6000)) + 20))
+        output = chance.about(6000)
         if kind < 0.35:
             self.read(f"src/{name}.py", output=output)
         elif kind < 0.5:
             self.call("grep", {"pattern": name}, output)
         elif kind < 0.68:
-            self.edit(f"src/{name}.py", old=self.text(300), new=self.text(500))
+            self.edit(f"src/{name}.py", old=chance.text(300), new=chance.text(500))
         elif kind < 0.9:
             self.bash(f"cd src && git diff -- {name}.py | head -n {chance.randrange(400)}", output)
         else:
@@ -103,7 +89,7 @@ class WorkingLog(DshLog):
         elif kind < 0.2:
             self.cancel()
         else:
-            self.assistant(text_blocks(f"I changed the rounding.\n\n{self.text(600)}")).end()
+            self.assistant(text_blocks(f"I changed the rounding.\n\n{self.chance.text(600)}")).end()
 
     def compressed(self):
         lines, compress = self.lines(), zstandard.ZstdCompressor(write_checksum=True).compress
@@ -141,7 +127,7 @@ def family(chance, sizes, cwd):
 
 def write_sessions(root, count, seed=0):
     """Half of them are subagents, which are the smaller logs. Gives the logs' paths."""
-    chance = random.Random(seed)
+    chance = Material(seed)
     sizes = [size_at((index + 0.5) / count) for index in range(count)]
     small, large = sizes[: count // 2], sizes[count // 2 :]
     chance.shuffle(small)

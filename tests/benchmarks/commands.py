@@ -1,0 +1,87 @@
+"""The commands on single logs. Each function is a part of the benchmark, and gives its rows."""
+
+from tests.benchmarks.logs import long, odd
+from tests.benchmarks.table import at_most, compared
+from tests.benchmarks.timing import compare, parsing, python
+from tests.support.cli import COMMAND
+
+_ALL = "report --turn all"
+_ON_A_LOG = (
+    *("report", _ALL, "export --turn all", "feedback", "next --last-failed"),
+    *("repair --last-failed", "handoff --last-failed", "plan --last-failed"),
+    *("show", "retro", "scan --no-cache"),
+)
+_WITHOUT_LOG = ("--version", "explain test-failure", "demo", "eval corpus")
+# These three do, between them, all the work that depends on a log's shape.
+_ON_ODD_LOGS = (_ALL, "show", "retro")
+_MOST_GROWTH = 11
+_MOST_MEMORY_FOR_TEXT = 1.25
+
+_READ = """
+import pathlib, sys
+from postmortem_lsp.memory import tune_memory
+from postmortem_lsp.readers.transcript import Transcript
+tune_memory()
+Transcript(pathlib.Path(sys.argv[1]))
+"""
+
+
+def small(shelf):
+    """A small log, against `python -c "import zstandard, json"`"""
+    commands = {words: _on(shelf.small, words) for words in _ON_A_LOG}
+    commands |= {words: [*COMMAND, *words.split()] for words in _WITHOUT_LOG}
+    yardstick, *costs = compare(python("import zstandard, json"), *commands.values())
+    for words, cost in zip(commands, costs, strict=True):
+        yield compared(f"`{words}`", cost, yardstick, most=4 if words == "report" else None)
+
+
+def large(shelf):
+    """Large DSH logs, against parsing them"""
+    v4, v0 = shelf.large(4), shelf.large(0)
+    targets = {_ALL: {"most": 0.75, "most_mib": 60}, "retro": {"most": 2}}
+    yardstick, *costs = compare(parsing(v4), *(_on(v4, words) for words in _ON_A_LOG))
+    for words, cost in zip(_ON_A_LOG, costs, strict=True):
+        yield compared(f"v4, `{words}`", cost, yardstick, **targets.get(words, {}))
+    yield compared(f"v0, `{_ALL}`", *compare(_on(v0, _ALL), parsing(v0)), most=1)
+
+
+def tenfold(shelf):
+    """Ten times the large v4 log, against the same command on that log"""
+    for words in _ON_A_LOG:
+        costs = compare(_on(shelf.tenfold(), words), _on(shelf.large(), words))
+        yield compared(f"`{words}`", *costs, most=_MOST_GROWTH)
+
+
+def shapes(shelf):
+    """Odd shapes, against parsing them; growth is against a tenth of the same shape"""
+    for name, build in odd.SHAPES.items():
+        whole, tenth = shelf.shaped(build, 10), shelf.shaped(build, 1)
+        for words in _ON_ODD_LOGS:
+            cost, less, yardstick = compare(_on(whole, words), _on(tenth, words), parsing(whole))
+            growth = cost.wall / less.wall
+            [target] = at_most(growth, _MOST_GROWTH)
+            targets = [f"growth {growth:.1f} of {target}"]
+            yield compared(f"{name}, `{words}`", cost, yardstick, targets=targets)
+    wordy, terse = shelf.shaped(odd.wordy_calls, 10), shelf.shaped(odd.wordy_calls, 1)
+    cost, less, yardstick = compare(_on(wordy, _ALL), _on(terse, _ALL), parsing(wordy))
+    growth = cost.peak_mib / less.peak_mib
+    [target] = at_most(growth, _MOST_MEMORY_FOR_TEXT)
+    targets = [f"growth of memory {growth:.2f} of {target}"]
+    yield compared(f"the same calls with more text, `{_ALL}`", cost, yardstick, targets=targets)
+
+
+def agents(shelf):
+    """50 MB of each agent, against parsing it"""
+    logs = {
+        "DSH": shelf.of_50_mb(long.dsh, ".jsonl.zstd"),
+        "Claude Code": shelf.of_50_mb(long.claude_code),
+        "Codex": shelf.of_50_mb(long.codex),
+    }
+    for agent, log in logs.items():
+        reading, report, yardstick = compare(python(_READ, log), _on(log, _ALL), parsing(log))
+        yield compared(f"{agent}, reading", reading, yardstick, most=1)
+        yield compared(f"{agent}, `{_ALL}`", report, yardstick)
+
+
+def _on(log, words):
+    return [*COMMAND, *words.split(), log]
