@@ -1,5 +1,6 @@
 """The `postmortem` command."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -91,6 +92,8 @@ def main() -> NoReturn:
         sys.exit(_INTERRUPTED)
     except MemoryError:
         pass  # leaving this block frees what was read
+    finally:
+        gc.freeze()  # or Python spends 10 ms on a last search for garbage
     _fail(_NO_MEMORY.say(shared[LANGUAGE_KEY]))
 
 

@@ -47,6 +47,8 @@ _ALIASES = {
 }
 SHELLS = _set("bash sh zsh dash pwsh cmd")
 _INTERPRETERS = SHELLS | _set("python node ruby perl php tsx ts-node source .")
+# Each word that `launch_of` may look behind.
+WRAPPERS = frozenset((*_KEYWORDS, *_LAUNCHERS, *_RUNNERS, *_INTERPRETERS))
 _INLINE_OPTIONS = _set("-c -lc -ec -e -p -r --eval -command /c -")
 _INTERPRETER_OPTIONS = {
     "python": _set("-X -W"),

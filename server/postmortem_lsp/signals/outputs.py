@@ -150,8 +150,6 @@ def _last_lines(text: str, count: int) -> str:
     return "\n".join(text.rstrip().rsplit("\n", count)[-count:])
 
 
-# A failed run is asked for its verdict and then for its cause.
-@lru_cache(maxsize=1)
 def ran_no_tests(output: str) -> bool:
     """Whether a test runner found nothing to run, which proves nothing either way."""
     end = output[-_SUMMARY:]
@@ -160,6 +158,8 @@ def ran_no_tests(output: str) -> bool:
     return not compiled(_SOME_TESTS).search(ends_of(output))
 
 
+# A failed run is asked for its verdict and then for its cause.
+@lru_cache(maxsize=1)
 def _last_test_pass(text: str) -> int:
     """The offset of the last passing test summary, or -1."""
     offsets = [offset for offset, _ in matches(text, check_lines.TESTS_PASSED)]

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from postmortem_lsp.signals.checks import CHECK_PROGRAMS
-from postmortem_lsp.signals.launchers import Launch
+from postmortem_lsp.signals.launchers import WRAPPERS, Launch
 
 Role = Literal["setup", "wait", "look", "probe", "lookup", "change", "inline", "install", "run"]
 PASSIVE = frozenset(("setup", "wait", "look", "probe", "lookup"))
@@ -36,6 +36,7 @@ _GIT_BY_ROLE: dict[Role, str] = {
     "lookup": "rev-parse ls-files cat-file",
 }
 _GIT_ROLES = {name: role for role, names in _GIT_BY_ROLE.items() for name in names.split()}
+ERRAND_PROGRAMS = frozenset((*_ROLES, *(f"git {name}" for name in _GIT_ROLES))) - WRAPPERS
 
 _INSTALLERS = frozenset(
     """pip uv poetry pipenv pdm conda mamba npm pnpm yarn bun cargo go gem bundle composer apt
