@@ -3,6 +3,14 @@
 from postmortem_lsp.language import Language, Phrase
 
 
+def how_to_install(extra: str) -> Phrase:
+    command = f'`pip install ".[{extra}]"`'
+    return Phrase(
+        f"run {command} in a clone of postmortem-lsp",
+        f"请在 postmortem-lsp 的克隆目录中运行 {command}",
+    )
+
+
 class PostmortemError(Exception):
     """A request that cannot be met. Its message is one line, free of log text and paths."""
 

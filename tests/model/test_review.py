@@ -111,7 +111,7 @@ def test_without_the_extra_the_report_says_what_to_install(monkeypatch):
     with MockEndpoint(valid) as mock:
         settings = ModelSettings(base_url=mock.url, name="small")
         [review] = reviews_of(analysis.reports, analysis.transcript, settings, "en")
-    assert "postmortem-lsp[model]" in str(review.error)
+    assert 'pip install ".[model]"' in str(review.error)
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import click
 from msgspec import Struct
 
 from postmortem_lsp.cli.options import Preferences, with_preferences
+from postmortem_lsp.errors import how_to_install
 from postmortem_lsp.evaluation import datasets, inference
 from postmortem_lsp.evaluation.annotations import evaluate_annotations
 from postmortem_lsp.evaluation.corpus import evaluate_corpus
@@ -19,8 +20,7 @@ if TYPE_CHECKING:
     from postmortem_lsp.evaluation.models.attempts import Attempt
 
 _NO_STATISTICS = Phrase(
-    'intervals and p-values need SciPy: run `pip install ".[eval]"` in a clone of postmortem-lsp',
-    '置信区间和 p 值需要 SciPy：请在 postmortem-lsp 的源码目录中运行 `pip install ".[eval]"`',
+    "intervals and p-values need SciPy: {install}", "置信区间和 p 值需要 SciPy：{install}"
 )
 _PATH = click.Path(path_type=Path, readable=False)
 
@@ -116,7 +116,8 @@ def models(preferences: Preferences, labels: Path | None) -> None:
 def _print_pairs(result: PairedResult, file: Path, language: Language) -> None:
     _print(result, file)
     if not inference.is_available():
-        click.echo(f"postmortem: {_NO_STATISTICS.say(language)}", err=True)
+        message = _NO_STATISTICS.say(language, install=how_to_install("eval"))
+        click.echo(f"postmortem: {message}", err=True)
 
 
 def _print(result: Struct, file: Path) -> None:

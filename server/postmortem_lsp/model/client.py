@@ -9,15 +9,13 @@ from urllib.parse import urlsplit
 import msgspec
 from msgspec import Struct
 
+from postmortem_lsp.errors import how_to_install
 from postmortem_lsp.language import Phrase
 from postmortem_lsp.model.endpoint import Endpoint
 from postmortem_lsp.model.failure import ModelError, http_failure
 from postmortem_lsp.model.request import Question, body_of
 
-_NO_CLIENT = Phrase(
-    "the openai package is missing; install postmortem-lsp[model]",
-    "缺少 openai 包；请安装 postmortem-lsp[model]",
-)
+_NO_CLIENT = Phrase("the openai package is missing; {install}", "缺少 openai 包；{install}")
 _LATE = Phrase("the model did not answer within {seconds:g} s", "模型未在 {seconds:g} 秒内回答")
 _UNREACHABLE = Phrase(
     "the connection to the endpoint failed; check that it runs, and base_url",
@@ -51,7 +49,7 @@ def ask(endpoint: Endpoint, question: Question, seconds: float) -> str:
     It blocks, and runs an event loop of its own: from async code, call it in a thread.
     """
     if not find_spec("openai"):
-        raise ModelError("not_set_up", _NO_CLIENT)
+        raise ModelError("not_set_up", _NO_CLIENT, install=how_to_install("model"))
     body = body_of(question, endpoint.model, endpoint.server)
     try:
         choice = msgspec.json.decode(asyncio.run(_post(endpoint, body, seconds)), type=_Completion)

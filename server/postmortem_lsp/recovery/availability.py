@@ -4,7 +4,7 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
-from postmortem_lsp.errors import PostmortemError
+from postmortem_lsp.errors import PostmortemError, how_to_install
 from postmortem_lsp.language import Phrase
 from postmortem_lsp.readers.transcript import Transcript
 
@@ -19,10 +19,9 @@ _OTHER_AGENT = Phrase(
     "并把 `{repair} --with-context` 的输出粘贴为第一条消息",
 )
 _NOT_INSTALLED = Phrase(
-    'the DSH runtime is not installed; run `pip install ".[dsh]"` in a clone of postmortem-lsp, '
+    "the DSH runtime is not installed; {install}, "
     "or paste what `{repair} --with-context` prints into a new session",
-    '未安装 DSH 运行时；请在 postmortem-lsp 的克隆目录中运行 `pip install ".[dsh]"`，'
-    "或把 `{repair} --with-context` 的输出粘贴到新会话中",
+    "未安装 DSH 运行时；{install}，或把 `{repair} --with-context` 的输出粘贴到新会话中",
 )
 _NO_DIRECTORY = Phrase(
     "the directory in which the session ran does not exist on this machine",
@@ -49,7 +48,7 @@ def require_runtime(transcript: Transcript, command: str = "postmortem {verb}") 
         agent, program = _OTHER_AGENTS.get(name, (name, name))
         raise PostmortemError(_OTHER_AGENT, {"agent": agent, "program": program, "repair": repair})
     if not all(map(find_spec, _MODULES)):
-        raise PostmortemError(_NOT_INSTALLED, {"repair": repair})
+        raise PostmortemError(_NOT_INSTALLED, {"install": how_to_install("dsh"), "repair": repair})
 
 
 def directory_of(transcript: Transcript) -> Path:
