@@ -11,10 +11,13 @@ from pathlib import Path
 import pytest
 import zstandard
 
+from datasets.recorder.model import Reply
 from tests.support import codex
 from tests.support.cli import postmortem
 from tests.support.dsh import TESTS_FAIL, DshLog
+from tests.support.endpoint import MockEndpoint, review_of, says
 from tests.support.lsp import failed_run, timeline_uri
+from tests.support.runtime import bash, logs, rows_in
 from tests.support.shared import REPOSITORY
 
 NVIM = shutil.which("nvim")
@@ -42,6 +45,12 @@ function choose(wanted)
     offered = vim.tbl_map(options.format_item, items)
     use(vim.iter(items):find(function(item) return options.format_item(item):find(wanted) end))
   end
+end
+function answer(typed)
+  wait(function() return vim.bo.filetype == "postmortem-question" end)
+  local question = vim.fn.getline(1)
+  keys(typed)
+  return question
 end
 given, notes = vim.json.decode(arg[1]), {}
 vim.notify = function(message) table.insert(notes, message) end
@@ -234,6 +243,59 @@ def test_the_last_session_and_the_picker(neovim, home, tmp_path):
     )
     assert (last, picked, len(offered)) == (timeline_uri(newer), timeline_uri(older), 2)
     assert "Where is the tax?  (test-failure)" in offered[0]
+
+
+def test_the_retrospective_and_a_models_review(neovim, tmp_path, monkeypatch):
+    log = failed_run().write(tmp_path)
+    with MockEndpoint(lambda request: says(review_of(request))) as mock:
+        mock.configure(monkeypatch)
+        page, review = neovim(
+            """
+            edit(given.log, 3)
+            local timeline, texts = vim.fn.bufnr(), {}
+            for _, title in ipairs({ "^Open retrospective$", "review" }) do
+              vim.cmd.buffer(timeline)
+              choose(title)
+              keys("gra")
+              wait(function() return vim.fn.bufnr() ~= timeline end)
+              table.insert(texts, text())
+            end
+            return texts
+            """,
+            log=log,
+        )
+    assert page == postmortem("retro", log).stdout
+    assert "Fix first: test-failure" in review and len(mock.requests) == 1
+
+
+def test_a_recovery_is_dismissed_then_started_and_stopped(neovim, serve, project, failed, tmp_path):
+    serve([Reply("On it.", bash("touch begun; sleep 100").calls)])
+    preview, state, timeline = neovim(
+        """
+        local preview
+        edit(given.log, 1)
+        local old = vim.fn.bufnr()
+        for _, typed in ipairs({ "<CR>q", "j<CR>" }) do
+          vim.cmd.buffer(old)
+          choose("^Recover")
+          keys("gra")
+          answer(typed)
+          preview = text()
+        end
+        local client = vim.lsp.get_clients()[1]
+        wait(function() return vim.uv.fs_stat(given.begun) and next(client.progress.pending) end)
+        vim.cmd.Postmortem("stop")
+        local state = answer("j<CR>")
+        wait(function() return text():find("On it") end)
+        return { preview, state, vim.fn.bufname() }
+        """,
+        log=failed().write(tmp_path),
+        begun=project / "begun",
+    )
+    [log] = logs()
+    assert f"Directory    {project}" in preview and "stopped" in state
+    assert timeline == timeline_uri(log)
+    assert rows_in(log, "turn/end")[0]["data"]["reason"]["kind"] == "aborted"
 
 
 def test_settings_apply_before_anything_is_shown(neovim, tmp_path):

@@ -1,10 +1,8 @@
 import stat
 import sys
-from pathlib import Path
 
 import pytest
 
-from postmortem_lsp.lsp.addresses import path_of
 from tests.support.cli import postmortem
 from tests.support.dsh import TESTS_FAIL, DshLog
 from tests.support.lsp import append, failed_run, running, until
@@ -17,13 +15,15 @@ COMMAND_LINES = {
     "Copy handoff": ["handoff"],
     "Copy issue report": ["feedback"],
 }
+RETROSPECTIVE = "Open retrospective"
 
 
 async def test_each_action_gives_what_its_command_prints(client, tmp_path):
     log = failed_run().write(tmp_path)
     uri = await client.open_timeline(log)
     actions = await client.actions(uri, 7)
-    assert list(actions) == list(COMMAND_LINES)
+    assert list(actions) == [*COMMAND_LINES, RETROSPECTIVE]
+    del actions[RETROSPECTIVE]
     lenses = await client.lenses(uri)
     assert [(lens.range.start.line, lens.command) for lens in lenses] == [
         (4, command) for command in actions.values()
@@ -33,13 +33,14 @@ async def test_each_action_gives_what_its_command_prints(client, tmp_path):
     for title, command in actions.items():
         assert command.command == "test.copy"
         assert await client.copy(command) + "\n" == postmortem(*COMMAND_LINES[title], log).stdout
-    assert list(await client.actions(uri, 1)) == ["Copy issue report"]
+    assert list(await client.actions(uri, 1)) == ["Copy issue report", RETROSPECTIVE]
 
 
 async def test_a_live_turn_has_no_recovery_prompt(client, tmp_path):
     log = DshLog().turn().bash("pytest", TESTS_FAIL, 1).read("a.py")
     uri = await client.open_timeline(log.write(tmp_path))
-    assert list(await client.actions(uri, 1)) == ["Show next step", "Copy issue report"]
+    titles = list(await client.actions(uri, 1))
+    assert titles == ["Show next step", "Copy issue report", RETROSPECTIVE]
 
 
 async def test_an_action_never_acts_on_another_session(client, tmp_path):
@@ -54,7 +55,15 @@ async def test_an_action_never_acts_on_another_session(client, tmp_path):
 
 async def opened_by(client, uri, line, title):
     await client.execute((await client.actions(uri, line))[title])
-    return path_of(client.shown_documents[-1].uri, Path)
+    return client.shown_file
+
+
+@pytest.mark.parametrize("options", [[], ["--no-excerpts"]])
+async def test_any_turn_opens_the_retrospective(client, tmp_path, options):
+    log = failed_run().write(tmp_path)
+    client.configure(excerpts=not options)
+    page = await opened_by(client, await client.open_timeline(log), 0, RETROSPECTIVE)
+    assert page.read_text("utf-8") == postmortem("retro", log, *options).stdout
 
 
 async def test_other_editors_get_private_files_that_are_cleaned_up(tmp_path, scratch):
@@ -65,7 +74,7 @@ async def test_other_editors_get_private_files_that_are_cleaned_up(tmp_path, scr
         uri = await client.open_file(timeline)
         assert "test-failure" in client.causes(uri)
         assert list(await client.actions(uri, 7)) == [
-            title.replace("Copy", "Open") for title in COMMAND_LINES
+            title.replace("Copy", "Open") for title in (*COMMAND_LINES, RETROSPECTIVE)
         ]
         prompt = await opened_by(client, uri, 7, "Open recovery prompt")
         assert prompt.read_text("utf-8") == postmortem("repair", path).stdout

@@ -11,6 +11,7 @@ from pygls.protocol import default_converter
 from pytest_lsp import LanguageClient, client_capabilities
 from pytest_lsp.client import DEFAULT_CLIENT_FEATURES, register_lsp_features
 
+from postmortem_lsp.lsp.addresses import path_of
 from tests.support.cli import COMMAND
 from tests.support.dsh import TESTS_FAIL, DshLog
 
@@ -55,6 +56,14 @@ class Client(LanguageClient):
     def __init__(self):
         super().__init__(converter_factory=default_converter)
         self.texts, self.ended_turns = {}, []
+        # Each is a question's parameters, and a future that takes the title of the answer.
+        self.questions = asyncio.Queue()
+
+        async def question(params):
+            answer = asyncio.get_running_loop().create_future()
+            self.questions.put_nowait((params, answer))
+            title = await answer
+            return title and types.MessageActionItem(title)
 
         async def refresh(params):
             if params.uri in self.texts:
@@ -62,6 +71,7 @@ class Client(LanguageClient):
 
         ours = {
             types.WORKSPACE_TEXT_DOCUMENT_CONTENT_REFRESH: refresh,
+            types.WINDOW_SHOW_MESSAGE_REQUEST: question,
             "postmortem/turnEnded": lambda params: self.ended_turns.append(params),
         }
         register_lsp_features(self, DEFAULT_CLIENT_FEATURES | ours)
@@ -69,6 +79,25 @@ class Client(LanguageClient):
     @property
     def process(self):
         return self._server
+
+    @property
+    def shown_file(self):
+        return path_of(self.shown_documents[-1].uri, Path)
+
+    async def answer(self, title):
+        """Answers the next question, or dismisses it with None. Gives its text."""
+        params, answer = await asyncio.wait_for(self.questions.get(), 90)
+        assert title in (None, *(choice.title for choice in params.actions))
+        answer.set_result(title)
+        return params.message
+
+    async def progress(self, title):
+        """The token of a progress with this title, once there is one."""
+        reports = self.progress_reports.items()
+        return await until(lambda: next((t for t, r in reports if r and r[0].title == title), None))
+
+    def cancel(self, token):
+        self.window_work_done_progress_cancel(types.WorkDoneProgressCancelParams(token))
 
     def memory_mib(self, field="VmRSS"):
         """Linux only. `VmHWM` is the peak."""

@@ -31,6 +31,13 @@ return {
       require("postmortem.timeline").refresh(context.client_id, params.uri)
       return vim.NIL
     end,
+    ["window/showMessageRequest"] = function(_, params)
+      return require("postmortem.question").ask(params)
+    end,
+    ["$/progress"] = function(failure, params, context)
+      vim.lsp.handlers["$/progress"](failure, params, context)
+      require("postmortem.progress").show(params.value)
+    end,
     ["postmortem/turnEnded"] = function(_, params)
       local level = params.failed and vim.log.levels.WARN or vim.log.levels.INFO
       require("postmortem.messages").in_passing(params.message, level)

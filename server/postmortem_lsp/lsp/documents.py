@@ -99,7 +99,7 @@ class Documents:
         follower = self._follower(address.log, address.log)
         return await follower.ask(lambda source: question(source.page(address.view)))
 
-    async def uri_for(self, address: Address, beside: str) -> str:
+    async def uri_for(self, address: Address, beside: str = "") -> str:
         """One that this client can open, given that it has opened `beside`."""
         if self._connection.editor.abilities.timelines or beside.startswith(f"{SCHEME}:"):
             return uri_of(*address)

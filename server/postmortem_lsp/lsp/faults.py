@@ -16,8 +16,9 @@ _OUR_FAULT = Phrase(
 def explained(error: Exception) -> PostmortemError:
     """An error that is fit to show. An unexpected one leaves its place in the code on stderr."""
     if isinstance(error, PostmortemError):
-        # Without the traceback, whose frames would keep a whole session alive.
-        return type(error)(error.phrase, error.fields)
+        # Without tracebacks, whose frames would keep a whole session alive.
+        error.__cause__ = error.__context__ = None
+        return error.with_traceback(None)
     kind = type(error).__name__
     frames = traceback.extract_tb(error.__traceback__)
     places = " > ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)

@@ -23,7 +23,7 @@ class Progress:
         connection: Connection,
         title: Phrase,
         describe: Callable[[], str],
-        cancel: Callable[[], None],
+        cancel: Callable[[], object],
     ) -> None:
         self._connection = connection
         self._title = title

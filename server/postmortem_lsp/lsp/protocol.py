@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable, Generator
 from functools import wraps
 from pathlib import Path
+from threading import Thread
 from typing import Any, TypeVar
 
 from cattrs import Converter
@@ -61,6 +62,8 @@ class Connection(LanguageServer):
             "postmortem-lsp", __version__, protocol_cls=_Protocol, converter_factory=_converter
         )
         self.editor = Editor()
+        # The threads that must end before the server does, and how to stop each.
+        self.workers: dict[Thread, Callable[[], None]] = {}
         for method in _HANDLED_BY_US:
             del self.protocol.fm.builtin_features[method]
         # pygls logs whole messages, and those quote the session.
@@ -89,6 +92,14 @@ class Connection(LanguageServer):
             return handler
 
         return register
+
+    def stop_workers(self) -> None:
+        """Blocks until they have cleaned up, for which none of them needs the event loop."""
+        workers = self.workers.copy()
+        for stop in workers.values():
+            stop()
+        for thread in workers:
+            thread.join()
 
     def tell(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         self.window_show_message(types.ShowMessageParams(type=kind, message=message))

@@ -38,9 +38,13 @@ def create_server() -> tuple[Connection, Documents]:
 def serve() -> None:
     connection, documents = create_server()
 
+    def clean_up() -> None:
+        documents.scratch.clear()
+        connection.stop_workers()
+
     def leave(number: int, _: object) -> None:
         # An orderly exit would wait for the thread that reads standard input.
-        documents.scratch.clear()
+        clean_up()
         os._exit(128 + number)
 
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
@@ -55,4 +59,4 @@ def serve() -> None:
     try:
         connection.start_io(incoming, outgoing)
     finally:
-        documents.scratch.clear()
+        clean_up()

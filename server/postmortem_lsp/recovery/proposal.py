@@ -96,8 +96,7 @@ def propose(
     from postmortem_lsp.recovery.defaults import saved_defaults
 
     repairable([report])
-    if _may_be_running(analysis):
-        raise PostmortemError(STILL_RUNNING)
+    require_stopped(analysis)
     store.require_none_running(report.session.id)
     directory = directory_of(analysis.transcript)
     setup = _checked(setup_of(analysis.transcript.log), command)
@@ -130,11 +129,12 @@ def causes_of(report: Report) -> list[str]:
     return list(dict.fromkeys(finding.cause for finding in report.findings))
 
 
-def _may_be_running(analysis: Analysis) -> bool:
+def require_stopped(analysis: Analysis) -> None:
     """A later turn may be open, and a subagent can outlast the turn that started it."""
     calls = (call for turn in analysis.session.turns for call in turn.calls)
     children = (analysis.child_of(call) for call in calls if call.action == "delegate")
-    return any(each.last_report.is_live for each in (analysis, *children) if each)
+    if any(each.last_report.is_live for each in (analysis, *children) if each):
+        raise PostmortemError(STILL_RUNNING)
 
 
 def _checked(setup: Setup, command: str) -> Setup:

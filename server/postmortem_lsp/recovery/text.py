@@ -49,7 +49,7 @@ def headline(status: Status, language: Language) -> str:
     return execution + gap + _SUCCESS[status.task_success].say(language, **check)
 
 
-def details(status: Status, language: Language) -> Iterator[str]:
+def cause_lines(status: Status, language: Language) -> Iterator[str]:
     entry, recurring = status.entry, status.recurring or []
     # A turn that failed may have ended before it reached the old trouble.
     absent = _GONE if status.state == "completed" else _NOT_KNOWN
@@ -61,9 +61,14 @@ def details(status: Status, language: Language) -> Iterator[str]:
     for phrase, causes in groups.items():
         if causes:
             yield phrase.say(language, causes=", ".join(causes))
+
+
+def details(status: Status, language: Language) -> Iterator[str]:
+    yield from cause_lines(status, language)
+    entry = status.entry
     short, when = short_id(entry.id), _clock(entry.started)
     yield _ORIGIN.say(language, id=short, when=when, turn=entry.source_turn, source=entry.source_id)
-    verb = "" if recurring or status.new_causes else "show "
+    verb = "" if status.recurring or status.new_causes else "show "
     yield _SEE.say(language, verb=verb, id=entry.id[: entry.id.index(short) + len(short)])
     if status.end and not entry.verdict:
         yield _VERIFY.say(language, id=short)

@@ -1,5 +1,8 @@
 """The retrospective with a model: the request, and the page that its answer adds to."""
 
+from collections.abc import Callable
+from functools import partial
+
 import msgspec
 from msgspec import Struct
 
@@ -59,16 +62,34 @@ def dry_run(analysis: Analysis, settings: Settings, language: Language) -> DryRu
 
 def with_judgement(analysis: Analysis, settings: Settings, language: Language) -> Consulted:
     """Sends one request to the user's endpoint, and blocks until it is answered or late."""
-    failure = None
+    return consultation(analysis, settings, language)()
+
+
+def consultation(
+    analysis: Analysis, settings: Settings, language: Language
+) -> Callable[[], Consulted]:
+    """Sends nothing yet. What it gives does, on any thread, and no longer needs the analysis."""
+    page = retrospective(analysis, language, excerpts=settings.excerpts)
     try:
         endpoint = endpoint_from(settings.model, analysis.transcript)
         question, digest, covered = _prepared(analysis, settings, language)
-        answer = ask(endpoint, question, settings.model.retro_seconds)
-        lines = list(judged(checked_judgement(answer, digest), endpoint, covered))
     except ModelError as error:
-        failure, lines = error, [Statement(_NONE, why=error.say(language))]
-    page = retrospective(analysis, language, excerpts=settings.excerpts)
-    return Consulted(page + said(Joined(section(_TITLE, lines), "\n"), language) + "\n", failure)
+        return partial(_without_judgement, page, error, language)
+
+    def consult() -> Consulted:
+        try:
+            answer = ask(endpoint, question, settings.model.retro_seconds)
+            lines = list(judged(checked_judgement(answer, digest), endpoint, covered))
+        except ModelError as error:
+            return _without_judgement(page, error, language)
+        return Consulted(page + said(Joined(section(_TITLE, lines), "\n"), language) + "\n")
+
+    return consult
+
+
+def _without_judgement(page: str, error: ModelError, language: Language) -> Consulted:
+    lines = section(_TITLE, [Statement(_NONE, why=error.say(language))])
+    return Consulted(page + said(Joined(lines, "\n"), language) + "\n", error)
 
 
 def _prepared(

@@ -17,6 +17,7 @@ local SUBCOMMANDS = {
   all = function()
     sessions.pick(true)
   end,
+  stop = require("postmortem.progress").stop,
   problems = function()
     if not shows_a_log() then
       return messages.error("this buffer is neither a log nor a timeline")

@@ -5,12 +5,16 @@ function M.error(message)
 end
 
 --- Cut to one screen line, since a longer message stops the user with a "Press ENTER" prompt.
-function M.in_passing(message, level)
+function M.fitted(message)
   local room = vim.v.echospace
   if #vim.api.nvim_list_uis() > 0 and vim.fn.strdisplaywidth(message) > room then
-    message = vim.fn.matchstr(message, ("^.*\\%%<%dv"):format(room)) .. "…"
+    return vim.fn.matchstr(message, ("^.*\\%%<%dv"):format(room)) .. "…"
   end
-  vim.notify(message, level, { title = "postmortem" })
+  return message
+end
+
+function M.in_passing(message, level)
+  vim.notify(M.fitted(message), level, { title = "postmortem" })
 end
 
 return M

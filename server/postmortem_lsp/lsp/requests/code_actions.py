@@ -32,7 +32,7 @@ def _commands(page: Page, uri: str, selection: types.Range) -> list[types.Comman
     commands = []
     if isinstance(page, SessionPage):
         spot = page.at(selection.start.line) or page.at(selection.end.line)
-        commands = commands_for(page, spot.report) if spot else []
+        commands = commands_for(page, spot.report, prominent_only=False) if spot else []
     is_file = uri.startswith("file:")
     is_log = isinstance(page, TextPage) or (isinstance(page, NoticePage) and page.is_compressed)
     if is_file and is_log:

@@ -43,6 +43,7 @@ def register(connection: Connection, documents: Documents) -> None:
     @connection.on(types.SHUTDOWN)
     def shutdown(_: None) -> None:
         documents.close_all()
+        connection.stop_workers()
 
 
 def _section(settings: object) -> dict[str, Any]:

@@ -1,3 +1,5 @@
+"""Fixtures for a failed session that the real DSH runtime can recover."""
+
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
