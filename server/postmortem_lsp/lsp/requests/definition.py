@@ -12,7 +12,7 @@ from postmortem_lsp.lsp.documents import Documents
 from postmortem_lsp.lsp.pages import Page, ResultPage, SessionPage, TextPage
 from postmortem_lsp.lsp.positions import span
 from postmortem_lsp.lsp.protocol import Connection
-from postmortem_lsp.trace import Call
+from postmortem_lsp.trace import Call, Event
 
 _MOST_SOURCE_LINES = 3
 
@@ -21,8 +21,8 @@ class _Elsewhere(NamedTuple):
     """A document of ours, whose URI depends on the client."""
 
     address: Address
-    # The line of its log whose row to go to.
-    log_line: int = 0
+    # The event whose row to go to, as another reading of its log has it.
+    event: Event | None = None
 
 
 _Target = types.Location | _Elsewhere
@@ -55,7 +55,7 @@ def _child(page: SessionPage, call: Call) -> _Elsewhere | None:
     if child is None or child.path == page.analysis.path:
         return None
     sources = (finding.source for finding in page.findings_on(call) if finding.source)
-    failed_at = next((source.finding.events[-1].line for source in sources), 0)
+    failed_at = next((source.finding.events[-1] for source in sources), None)
     return _Elsewhere(Address(child.path, TIMELINE), failed_at)
 
 
@@ -78,6 +78,11 @@ def _outcomes(
         yield _Elsewhere(Address(analysis.path, View("result", call.line, call.part)))
 
 
+def _place(event: Event) -> object:
+    """A reply and its calls can share a line of the log."""
+    return type(event), event.line, event.part
+
+
 def _source(file: Path, line: int) -> types.Location:
     return types.Location(uri=file.as_uri(), range=span(line - 1))
 
@@ -87,10 +92,11 @@ async def _location(documents: Documents, target: _Target, asking: str) -> types
         return target
 
     def row_in(page: Page) -> int:
-        if not isinstance(page, SessionPage):
+        if not (isinstance(page, SessionPage) and target.event):
             return 0
         events = (event for report in page.reports for event in report.turn.events())
-        return next((page.line_of(e) or 0 for e in events if e.line == target.log_line), 0)
+        place = _place(target.event)
+        return next((page.line_of(event) or 0 for event in events if _place(event) == place), 0)
 
-    line = await documents.ask_about(target.address, row_in) if target.log_line else 0
+    line = await documents.ask_about(target.address, row_in) if target.event else 0
     return types.Location(uri=await documents.uri_for(target.address, asking), range=span(line))
