@@ -60,13 +60,6 @@ class Section(Struct, kw_only=True):
     problems: int
     marks: dict[Event, Mark]
 
-    @property
-    def fingerprint(self) -> object:
-        """Differs whenever the rows would. A later turn can answer a call, or undo an ending."""
-        turn = self.turn
-        calls = [(call.status, call.cause, call.result) for call in turn.calls]
-        return turn.last_line, turn.ending, self.state, self.problems, self.marks, calls
-
     def events(self, *, problems_only: bool) -> list[Event]:
         """Those that get a row. A mark may be on a place that the turn does not list."""
         turn = self.turn

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 
 from postmortem_lsp.diagnosis.finding import Finding, Report
 from postmortem_lsp.excerpts.context import context_of
@@ -12,7 +13,7 @@ from postmortem_lsp.outputs.headlines import headline_of
 from postmortem_lsp.outputs.repair import MOST_FINDINGS, repair_prompt
 from postmortem_lsp.readers.transcript import Transcript
 from postmortem_lsp.sessions.analysis import Analysis
-from postmortem_lsp.trace import Call, Event, Turn
+from postmortem_lsp.trace import Call, Event
 
 _NO_PROBLEMS = Phrase("No unresolved failure.", "没有未解决的问题。")
 
@@ -39,30 +40,27 @@ class Timeline:
         if self._directory is not self._session.directory:
             self._start()
         known = self._rendered[problems_only]
-        sections = [
-            section
-            for section in (_section(report, problems_only) for report in reports)
+        rendered = {report: known.get(report, []) for report in reports}
+        sections = ((r, _section(r, problems_only)) for r in reports if r not in known)
+        new = [
+            (report, section, section.events(problems_only=problems_only))
+            for report, section in sections
             if section.marks or (section.turn.line and not problems_only)
         ]
-        changed = [
-            (section, section.events(problems_only=problems_only))
-            for section in sections
-            if section.turn not in known or known[section.turn][0] != section.fingerprint
-        ]
         self._labels.learn(
-            (event for each, events in changed for event in (*each.turn.prompts[:1], *events)),
+            (event for report, _, events in new for event in (*report.turn.prompts[:1], *events)),
             go_on,
         )
-        for section, events in changed:
-            rows = [Row(), *rows_of(section, events, self._labels, self._language)]
-            known[section.turn] = section.fingerprint, rows
-        return [row for section in sections for row in known[section.turn][1]][1:]
+        for report, section, events in new:
+            rendered[report] = [Row(), *rows_of(section, events, self._labels, self._language)]
+        self._rendered[problems_only] = rendered
+        return list(chain.from_iterable(rendered.values()))[1:]
 
     def _start(self) -> None:
         """Labels leave out the session's directory, which a young log may not have named yet."""
         self._directory = self._session.directory
         self._labels = self._new_labels()
-        self._rendered: dict[bool, dict[Turn, tuple[object, list[Row]]]] = {False: {}, True: {}}
+        self._rendered: dict[bool, dict[Report, list[Row]]] = {False: {}, True: {}}
 
 
 def empty_timeline(report: Report, language: Language, *, problems_only: bool) -> str:
