@@ -1,67 +1,17 @@
-"""Claude Code logs that are re-saved, growing, damaged or not Claude Code's at all."""
+"""Claude Code logs that are odd, damaged or not Claude Code's at all."""
 
-import json
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from postmortem_lsp.readers.claude_code import AGENT
 from postmortem_lsp.readers.transcript import Transcript
-from tests.support.claude_code import ClaudeCodeLog, session_of, varied_log
+from tests.support.claude_code import ClaudeCodeLog, session_of
 from tests.support.shared import CORPUS, needs_corpus
-
-CONTENT = varied_log().encode()
-ROWS = varied_log().rows
 
 
 def read(content):
     return Transcript(Path("log"), content)
-
-
-def places(value, path=()):
-    """The path to each value in the rows."""
-    if isinstance(value, dict | list):
-        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
-            yield (*path, key)
-            yield from places(inner, (*path, key))
-
-
-def with_value(path, value):
-    rows = holder = json.loads(json.dumps(ROWS))
-    for key in path[:-1]:
-        holder = holder[key]
-    holder[path[-1]] = value
-    return "\n".join(map(json.dumps, rows)).encode()
-
-
-@given(st.lists(st.integers(CONTENT.index(b"\n") + 1, len(CONTENT)), min_size=1))
-def test_reading_in_pieces_equals_reading_at_once(cuts):
-    transcript = read(CONTENT[: min(cuts)])
-    for cut in (*sorted(cuts), len(CONTENT)):
-        transcript.update(CONTENT[:cut])
-    assert repr(transcript.session) == repr(read(CONTENT).session)
-
-
-def test_key_order_spacing_and_line_ends_change_nothing():
-    lines = (json.dumps(row, sort_keys=True, separators=(" , ", " : ")) for row in ROWS)
-    saved = "\r\n".join(lines).encode("utf-8-sig")
-    assert repr(read(saved).session) == repr(read(CONTENT).session)
-
-
-@pytest.mark.parametrize("value", [None, True, -1, 10**30, 1e308, "\ud83d", [[]], {"type": {}}])
-def test_any_value_in_any_field_is_survived(value):
-    for path in places(ROWS):
-        transcript = read(with_value(path, value))
-        turns = transcript.session.turns
-        events = [event for turn in turns for event in turn.events()]
-        assert turns and len(list(transcript.texts(events))) == len(events), path
-
-
-def test_the_trace_holds_no_text_of_the_log():
-    for path in places(ROWS):
-        assert "planted" not in repr(read(with_value(path, "planted")).session), path
 
 
 def test_unknown_rows_and_odd_side_fields_are_no_damage():

@@ -1,5 +1,4 @@
 import json
-import re
 
 import pytest
 
@@ -8,15 +7,8 @@ from postmortem_lsp.retro.page import retrospective
 from postmortem_lsp.sessions import analyse
 from postmortem_lsp.sessions.views import prompt_with_context
 from postmortem_lsp.settings import Settings
+from tests.support.secrets import pieces_of, planted_secrets
 from tests.support.shared import CORPUS, needs_corpus
-
-PIECE = 7
-
-
-def pieces_of(secret):
-    """Every stretch of it but a provider's prefix, which masking keeps on purpose."""
-    body = re.sub(r"^(AKIA|[a-z]+[-_])", "", secret)
-    return {body[start : start + PIECE] for start in range(len(body) - PIECE + 1)}
 
 
 def outputs_of(analysis, excerpts):
@@ -34,7 +26,7 @@ def test_no_planted_secret_gets_out_even_in_part(excerpts):
     masks = 0
     for path in sorted((CORPUS / "recorded").glob("*/*/truth.json")):
         truth = json.loads(path.read_text())
-        planted = [each for each in truth["canaries"] if not each.startswith("CANARY_")]
+        planted = planted_secrets(truth)
         forbidden = set().union(*map(pieces_of, planted), [] if excerpts else truth["canaries"])
         for log in truth["logs"]:
             text = "\n".join(outputs_of(analyse(path.parent / log, ended=True), excerpts))

@@ -11,7 +11,7 @@ import click
 from postmortem_lsp import __version__
 from postmortem_lsp.cli.options import LANGUAGE_KEY
 from postmortem_lsp.errors import PostmortemError
-from postmortem_lsp.language import Phrase
+from postmortem_lsp.logs.limits import NO_MEMORY
 from postmortem_lsp.memory import tune_memory
 from postmortem_lsp.settings import locale_language
 
@@ -36,7 +36,6 @@ _MODULES = {
     "lsp": "lsp",
 }
 _INTERRUPTED = 130
-_NO_MEMORY = Phrase("there is not enough memory for this log", "内存不足，无法处理此日志")
 
 
 class _Commands(click.Group):
@@ -94,7 +93,7 @@ def main() -> NoReturn:
         pass  # leaving this block frees what was read
     finally:
         gc.freeze()  # or Python spends 10 ms on a last search for garbage
-    _fail(_NO_MEMORY.say(shared[LANGUAGE_KEY]))
+    _fail(NO_MEMORY.say(shared[LANGUAGE_KEY]))
 
 
 def _fail(message: str) -> NoReturn:

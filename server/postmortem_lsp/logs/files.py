@@ -11,26 +11,24 @@ from typing import IO, TYPE_CHECKING, Any, TypeVar
 
 from postmortem_lsp.errors import PostmortemError
 from postmortem_lsp.language import Phrase
-from postmortem_lsp.logs import limits
 
 if TYPE_CHECKING:
-    from zipfile import ZipFile
+    from postmortem_lsp.logs.zips import Zip
 
 _MISSING = Phrase("the log does not exist", "日志不存在")
 _UNREADABLE = Phrase("the log cannot be read: {reason}", "无法读取日志：{reason}")
 _NOT_REGULAR = Phrase(
     "the log is not a regular file; save it to one first", "日志不是普通文件，请先保存为文件"
 )
-_BAD_ZIP = Phrase("the zip is damaged or encrypted", "zip 已损坏或已加密")
 
 _Answer = TypeVar("_Answer")
 _memory: ContextVar[dict[object, Any] | None] = ContextVar("memory", default=None)
 
 
 @contextmanager
-def remembering() -> Iterator[None]:
-    """For work on many logs that share their neighbours, and that ends soon."""
-    token = _memory.set({})
+def remembering(memory: dict[object, Any] | None = None) -> Iterator[None]:
+    """For work on many logs that share their neighbours. A wider stretch keeps its own memory."""
+    token = _memory.set(next(each for each in (_memory.get(), memory, {}) if each is not None))
     try:
         yield
     finally:
@@ -83,18 +81,13 @@ def names_in(folder: Path) -> list[str]:
     with suppress(OSError):
         archive = _on_disk(folder)
         if archive.is_file() and is_folder(archive):
-            inside = folder.relative_to(archive).parts
-            depth = len(inside)
-            below = [parts[depth:] for parts in members(archive) if parts[:depth] == inside]
-            return sorted({parts[0] for parts in below if parts} - {"", ".", ".."})
+            return _zip(archive).names_in(folder.relative_to(archive).parts)
     return []
 
 
-@remembered
 def members(archive: Path) -> list[tuple[str, ...]]:
-    """The parts of each path in a zip."""
-    with _zip(archive) as zipped:
-        return [tuple(name.strip("/").split("/")) for name in zipped.namelist()]
+    """The parts of each file's path in a zip."""
+    return list(_zip(archive).members)
 
 
 def plain_error(error: OSError) -> PostmortemError:
@@ -114,9 +107,10 @@ def opened(path: Path) -> Iterator[IO[bytes]]:
             with path.open("rb") as file:
                 yield file
             return
-        if not is_folder(holder) or path.name not in names_in(path.parent):
+        parts = path.relative_to(holder).parts
+        if not is_folder(holder) or parts not in (zipped := _zip(holder)).members:
             raise PostmortemError(_MISSING)
-        with _zip(holder) as zipped, zipped.open(path.relative_to(holder).as_posix()) as member:
+        with zipped.opened(parts) as member:
             yield member
 
 
@@ -126,17 +120,10 @@ def _on_disk(path: Path) -> Path:
     return next((parent for parent in path.parents if parent.is_file()), path)
 
 
-@contextmanager
-def _zip(path: Path) -> Iterator["ZipFile"]:
-    import zipfile
-    import zlib
+def _zip(path: Path) -> "Zip":
+    from postmortem_lsp.logs.zips import zip_at
 
-    try:
-        with zipfile.ZipFile(path) as zipped:
-            limits.check_zip(len(zipped.filelist))
-            yield zipped
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, KeyError, ValueError) as error:
-        raise PostmortemError(_BAD_ZIP) from error
+    return zip_at(path)
 
 
 @contextmanager

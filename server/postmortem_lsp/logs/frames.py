@@ -7,15 +7,19 @@ torn last frame from a whole one. So a probe frame shows it, or else the block h
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import IO
 
 import zstandard
+
+from postmortem_lsp.logs import limits
 
 MAGIC = zstandard.FRAME_HEADER
 # Stands for what could not be decoded. It ends the current line and makes that line unreadable.
 GAP = b"\0\n"
 PIECE_BYTES = 1 << 18
+# As much as `is_zstd` wants to see.
+HEAD_BYTES = 1 << 10
 
 # Decoded bytes, and the offset in the file from which decoding can go on after them, if any.
 Piece = tuple[bytes, int | None]
@@ -32,8 +36,9 @@ _PROBE_TEXT = b"\xff" * 32
 _PROBE = zstandard.ZstdCompressor(write_checksum=True).compress(_PROBE_TEXT)
 
 
-def starts_frame(head: bytes) -> bool:
-    return head.startswith(MAGIC) or _is_skippable(head)
+def is_zstd(head: bytes) -> bool:
+    # UTF-8 cannot hold the magic number, so a later one shows a log whose start is damaged.
+    return MAGIC in head or _is_skippable(head)
 
 
 def decode(file: IO[bytes], offset: int) -> Iterator[Piece]:
@@ -41,6 +46,7 @@ def decode(file: IO[bytes], offset: int) -> Iterator[Piece]:
     size = file.seek(0, os.SEEK_END)
     decompressor = zstandard.ZstdDecompressor()
     reach = _FIRST_RUN_BYTES
+    blocks, gaps = count(1), count(1)
     while offset < size:
         data, end = _intact_run(decompressor, file, offset, min(offset + reach, size), size)
         reach = min(4 * reach, _RUN_BYTES)
@@ -48,7 +54,7 @@ def decode(file: IO[bytes], offset: int) -> Iterator[Piece]:
             offset = end
             yield data, offset
             continue
-        bounds = _whole_frames(file, offset, size)
+        bounds = _whole_frames(file, offset, size, blocks)
         if len(bounds) > 1:
             yield from ((data, None) for data in _decode_run(decompressor, file, bounds))
             offset = bounds[-1]
@@ -60,8 +66,9 @@ def decode(file: IO[bytes], offset: int) -> Iterator[Piece]:
             if end == size:
                 yield b"", None
                 return
+            limits.check(next(gaps), limits.BAD_FRAMES, limits.TOO_MANY_BAD_FRAMES)
             yield GAP, None
-            offset = end
+            offset, reach = end, _FIRST_RUN_BYTES
         yield b"", offset
 
 
@@ -81,10 +88,10 @@ def _intact_run(
     return b"", start
 
 
-def _whole_frames(file: IO[bytes], offset: int, size: int) -> list[int]:
+def _whole_frames(file: IO[bytes], offset: int, size: int, blocks: Iterator[int]) -> list[int]:
     """The boundaries of a run of whole frames, long enough to be worth one decoder."""
     bounds = [offset]
-    while (end := _frame_end(file, bounds[-1])) and end <= size:
+    while (end := _frame_end(file, bounds[-1], blocks)) and end <= size:
         bounds.append(end)
         if end == size or end - offset >= _RUN_BYTES:
             break
@@ -92,12 +99,12 @@ def _whole_frames(file: IO[bytes], offset: int, size: int) -> list[int]:
     if len(bounds) > 1 and bounds[-1] < size:
         start, end = bounds[-2:]
         file.seek(end)
-        if not starts_frame(file.read(4)) and _find_magic(file, start + 1, end) < end:
+        if not _starts_frame(file.read(4)) and _find_magic(file, start + 1, end) < end:
             bounds.pop()
     return bounds
 
 
-def _frame_end(file: IO[bytes], start: int) -> int | None:
+def _frame_end(file: IO[bytes], start: int, blocks: Iterator[int]) -> int | None:
     file.seek(start)
     head = file.read(_LONGEST_HEADERS)
     if len(head) < 8:
@@ -108,6 +115,8 @@ def _frame_end(file: IO[bytes], start: int) -> int | None:
     position = start + header_size
     block = head[header_size : header_size + 3]
     while len(block) == 3 and (bits := int.from_bytes(block, "little")):
+        # Frames that lie inside one another would each walk the same blocks.
+        limits.check(next(blocks), limits.ZSTD_BLOCKS, limits.TOO_MANY_BLOCKS)
         is_repeated_byte = bits & 6 == 2
         position += 3 + (1 if is_repeated_byte else bits >> 3)
         if bits & 1:
@@ -115,6 +124,10 @@ def _frame_end(file: IO[bytes], start: int) -> int | None:
         file.seek(position)
         block = file.read(3)
     return None
+
+
+def _starts_frame(head: bytes) -> bool:
+    return head.startswith(MAGIC) or _is_skippable(head)
 
 
 def _is_skippable(head: bytes) -> bool:
@@ -157,7 +170,8 @@ def _decode_carefully(
     decoder = decompressor.decompressobj()
     try:
         while not decoder.eof and (data := source.read(_CAREFUL_BYTES)):
-            yield decoder.decompress(data)
+            text = decoder.decompress(data)
+            yield from (text[at : at + PIECE_BYTES] for at in range(0, len(text), PIECE_BYTES))
     except zstandard.ZstdError:
         yield GAP
 

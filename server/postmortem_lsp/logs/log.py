@@ -19,6 +19,10 @@ _OTHER_COMPRESSION = Phrase(
 _OTHER_ENCODING = Phrase(
     "the file is {name} text; save it as UTF-8", "文件是 {name} 文本，请另存为 UTF-8"
 )
+_OTHER_LINE_ENDS = Phrase(
+    "the file's lines end in CR alone; save it with LF or CRLF",
+    "文件的行尾只有 CR，请另存为 LF 或 CRLF",
+)
 _REFUSED_STARTS = {
     b"\x1f\x8b": (_OTHER_COMPRESSION, "gzip"),
     b"\xfd7zXZ": (_OTHER_COMPRESSION, "xz"),
@@ -90,12 +94,11 @@ class Log:
         return nullcontext(io.BytesIO(self.content))
 
     def _sniff(self, file: IO[bytes]) -> None:
-        head = self.head = file.read(_WITNESS_BYTES * 4)
+        head = self.head = file.read(frames.HEAD_BYTES)
         for start, (phrase, name) in _REFUSED_STARTS.items():
             if head.startswith(start):
                 raise PostmortemError(phrase, {"name": name})
-        # UTF-8 cannot hold the magic number, so a later one shows a log whose start is damaged.
-        self.is_compressed = frames.starts_frame(head) or frames.MAGIC in head
+        self.is_compressed = frames.is_zstd(head)
 
     def _lines_from(
         self, file: IO[bytes], start: _Checkpoint, *, is_new: bool
@@ -112,6 +115,8 @@ class Log:
             if partial and lines:
                 lines[0] = b"".join((partial, lines[0]))
                 partial.clear()
+            if lines:  # only the first can be longer than a piece
+                limits.check_line(number + 1, lines[0])
             partial += rest
             if lines and number == 0:
                 lines[0] = lines[0].removeprefix(codecs.BOM_UTF8)
@@ -122,7 +127,10 @@ class Log:
 
         # Editors often save the last line without its line end.
         last = bytes(partial).removeprefix(codecs.BOM_UTF8).strip()
+        limits.check_line(number + 1, last)
         is_cut = bool(last) and not is_whole(last)
+        if is_cut and number == 0 and b"}\r{" in last:
+            raise PostmortemError(_OTHER_LINE_ENDS)
         if is_new:
             self.is_torn = is_cut or offset is None
         if last and not is_cut:

@@ -29,6 +29,10 @@ _TORN = Phrase(
     "The log's last record is incomplete: it was cut off, or is still being written.",
     "日志的最后一条记录不完整：可能被截断，也可能仍在写入。",
 )
+_UNTOLD_DAMAGE = Phrase(
+    "Part of the log could not be read (line {line}).",
+    "日志有一部分无法读取（第 {line} 行）。",
+)
 _SEE_STEPS = Phrase("See the steps: {command}", "查看各步骤：{command}")
 _GET_PROMPT = Phrase("Get a recovery prompt: {command}", "获取恢复提示词：{command}")
 
@@ -52,7 +56,7 @@ def report_text(
             lines.append("")
         lines += block
         was_long = len(block) > 1
-    hints = []
+    hints = [_UNTOLD_DAMAGE.say(language, line=line) for line in _untold_damage(reports)[:1]]
     if any(report.findings or report.recovered for report in reports):
         hints.append(_SEE_STEPS.say(language, command=command.format(verb="show")))
     if any(report.can_be_repaired for report in reports):
@@ -60,6 +64,17 @@ def report_text(
     if hints and len(reports) > 1:
         lines.append("")
     return "\n".join([*lines, *(paint(hint, "dim") for hint in hints)])
+
+
+def _untold_damage(reports: list[Report]) -> list[int]:
+    """The lines at which the log is damaged, if no row of these reports names them."""
+    if not reports:
+        return []
+    findings = (finding for report in reports for finding in report.findings[:_MOST_FINDINGS])
+    told = {e.line for each in findings if each.code == "compat_mismatch" for e in each.events}
+    session = reports[0].session
+    damage = (*session.damage, *(each for turn in session.turns for each in turn.damage))
+    return [each.line for each in damage if each.line not in told]
 
 
 def _turn(report: Report, language: Language, paint: Paint, command: str) -> Iterator[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from postmortem_lsp.errors import PostmortemError
 from postmortem_lsp.language import Phrase
 from postmortem_lsp.logs.frames import GAP
+from postmortem_lsp.logs.limits import LINE_BYTES
 from postmortem_lsp.logs.log import Log
 from postmortem_lsp.logs.rows import as_object
 from postmortem_lsp.readers import agents
@@ -45,7 +46,7 @@ def recognise(
             for agent in agents():
                 if agent.recognises(row):
                     return agent, taken
-        if len(taken) == _MOST_ROWS:
+        if len(taken) == _MOST_ROWS or sum(len(each) for _, each in taken) > LINE_BYTES:
             break
     raise NotALogError(_what_else(log, [line for _, line in taken]))
 

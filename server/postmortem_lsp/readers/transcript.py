@@ -1,13 +1,17 @@
 """One log of any agent: recognised by its content, read as it grows, and asked for text."""
 
+import gc
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 
+from postmortem_lsp.errors import PostmortemError
+from postmortem_lsp.logs import limits
 from postmortem_lsp.logs.log import Log
 from postmortem_lsp.logs.rows import ROW_ERRORS, as_object
 from postmortem_lsp.readers.agent import Text
+from postmortem_lsp.readers.facts import note_damage
 from postmortem_lsp.readers.recognition import recognise
 from postmortem_lsp.trace import Event, Session
 
@@ -74,13 +78,29 @@ class Transcript:
             self._feed(chain(first_lines, lines), progress)
             return
         for line in islice(chain(first_lines, lines), len(first_lines) + _OPENING_LINES):
-            self._reader.feed(*line)
+            self._feed([line], None)
             if self.session.directory:
                 break
 
-    def _feed(self, lines: Iterator[tuple[int, bytes]], progress: Progress | None) -> None:
+    def _feed(self, lines: Iterable[tuple[int, bytes]], progress: Progress | None) -> None:
+        try:
+            return self._feed_each(lines, progress)
+        except MemoryError:
+            pass
+        # Free the trace at once: with no memory at all, Python can hang on its way to a handler.
+        del self._reader
+        gc.collect()
+        self.log, self._reader = Log(self.path, self.log.content), self.agent.reader()
+        raise PostmortemError(limits.NO_MEMORY)
+
+    def _feed_each(self, lines: Iterable[tuple[int, bytes]], progress: Progress | None) -> None:
         feed = self._reader.feed
         for number, line in lines:
-            feed(number, line)
-            if progress and number % _LINES_PER_PROGRESS == 0:
-                progress(number)
+            try:
+                feed(number, line)
+            except RecursionError:  # nested almost too deep to decode, and too deep to work with
+                note_damage(self.session, number)
+            if number % _LINES_PER_PROGRESS == 0:
+                limits.check(len(self.session.turns), limits.TURNS, limits.TOO_MANY_TURNS)
+                if progress:
+                    progress(number)

@@ -20,6 +20,8 @@ _TURNS = Phrase("- Turns: {count} ({states})", "- 轮次：{count}（{states}）
 _STATE = Phrase("{count} {state}", "{state} {count}")
 _CALLS = Phrase("- Calls: {count} ({failed} failed)", "- 工具调用：{count}（失败 {failed}）")
 _TIME = Phrase("- Time: {busy} in turns, from {start}", "- 用时：各轮合计 {busy}，始于 {start}")
+# For one request. A larger count is damage.
+_MOST_TOKENS = 10**9
 _TOKENS = Phrase(
     "- Tokens: {read} in (with cached ones), {written} out",
     "- Token：输入 {read}（含缓存），输出 {written}",
@@ -46,8 +48,9 @@ def header(analysis: Analysis, *, excerpts: bool) -> Iterator[object]:
     failed = sum(call.status == "failed" for call in calls)
     yield Statement(_CALLS, count=f"{len(calls):,}", failed=f"{failed:,}")
     yield from _time(session)
-    read = sum(reply.input_tokens for turn in turns for reply in turn.replies)
-    written = sum(reply.output_tokens for turn in turns for reply in turn.replies)
+    replies = [reply for turn in turns for reply in turn.replies]
+    read = _total(reply.input_tokens for reply in replies)
+    written = _total(reply.output_tokens for reply in replies)
     if read or written:
         yield Statement(_TOKENS, read=f"{read:,}", written=f"{written:,}")
 
@@ -61,6 +64,10 @@ def _names(analysis: Analysis) -> Iterator[Statement]:
     ):
         if line := one_line(text, 120):
             yield Statement(phrase, text=markdown_code(line))
+
+
+def _total(tokens: Iterator[int]) -> int:
+    return sum(count for count in tokens if 0 < count < _MOST_TOKENS)
 
 
 def _time(session: Session) -> Iterator[Statement]:

@@ -12,7 +12,7 @@ from postmortem_lsp.diagnosis.diagnoser import Diagnoser
 from postmortem_lsp.diagnosis.finding import Report
 from postmortem_lsp.logs import files
 from postmortem_lsp.readers.transcript import Progress, Transcript
-from postmortem_lsp.sessions.children import Children
+from postmortem_lsp.sessions.children import Children, Family
 from postmortem_lsp.sessions.locating import locate, newest_in
 from postmortem_lsp.settings import IDLE_MINUTES
 from postmortem_lsp.trace import Call, Session
@@ -35,14 +35,16 @@ class Analysis:
         ended: bool | None = None,
         idle_minutes: float = IDLE_MINUTES,
         session: Session | None = None,
-        depth: int = 0,
+        parent: "Analysis | None" = None,
     ) -> None:
         self.transcript = transcript
         self.ended = ended
         self.idle_minutes = idle_minutes
-        self._depth = depth
+        self._depth: int = parent._depth + 1 if parent else 0
         self.session = session or transcript.session
-        self._children = Children(transcript, self.session)
+        self._family: Family = parent._family if parent else Family()
+        # Shared by the whole family, or logs that name each other would be judged once a path.
+        self._analysed: dict[tuple[Session, int], Analysis] = parent._analysed if parent else {}
         self._diagnose()
 
     @property
@@ -67,46 +69,52 @@ class Analysis:
         return self._diagnoser.report(index)
 
     def refresh(self, content: bytes | None = None, progress: Progress | None = None) -> None:
-        """Read what the log and its subagents' logs have gained, and judge liveness anew."""
+        """Read what the log and its subagents' logs have gained, and judge liveness anew.
+
+        A turn that nothing has touched keeps its `Report`, the very same object.
+        """
+        earlier, session = self._diagnoser, self.session
+        earlier.snapshot()
         self.transcript.update(content, progress)
         if self.transcript.session is not self.session:
             self.session = self.transcript.session
-            self._children = Children(self.transcript, self.session)
-        self._children.refresh()
+            self._family = Family()
+        self._family.refresh()
+        self._analysed = {}
         self._diagnose()
+        if self.session is session:
+            self._diagnoser.take_over(earlier)
 
     def child_of(self, call: Call) -> "Analysis | None":
         """The subagent that a call started or heard from, if its log is at hand."""
         child = self._children.of(call) if self._depth < _DEEPEST_CHILD else None
         if child is None:
             return None
-        if child.session not in self._analysed:
-            self._analysed[child.session] = Analysis(
+        key = child.session, self._depth + 1
+        if key not in self._analysed:
+            self._analysed[key] = Analysis(
                 child.transcript,
                 ended=self.ended,
                 idle_minutes=self.idle_minutes,
                 session=child.session,
-                depth=self._depth + 1,
+                parent=self,
             )
-        return self._analysed[child.session]
+        return self._analysed[key]
 
     def child_logs(self) -> dict[Path, float]:
         """The subagents' logs that the reports so far rest on, with when each had last changed."""
-        logs = dict(self._children.logs)
-        for child in self._analysed.values():
-            logs |= child.child_logs()
-        return logs
+        return dict(self._family.logs)
 
     def missing_children(self) -> dict[Path, set[str | None]]:
         """By its parent's log, the subagents that the reports so far had to do without."""
-        missing = {self.path: set(self._children.missing)} if self._children.missing else {}
-        for child in self._analysed.values():
-            for log, ids in child.missing_children().items():
-                missing.setdefault(log, set()).update(ids)
+        missing: dict[Path, set[str | None]] = {}
+        for each in (self, *self._analysed.values()):
+            if each._children.missing:
+                missing.setdefault(each.path, set()).update(each._children.missing)
         return missing
 
     def _diagnose(self) -> None:
-        self._analysed: dict[Session, Analysis] = {}
+        self._children = Children(self.transcript, self.session, self._family)
         log = self.transcript.log
         self.is_live = self._was_active_lately() if self.ended is None else not self.ended
         is_torn = log.is_torn and self.session is self.transcript.session

@@ -136,7 +136,7 @@ def _contents(path: str) -> Iterator[str]:
         return
     folders = defaultdict(list)
     for *parents, name in files.members(Path(path)):
-        if may_be_log(name) and not {"..", "__MACOSX"} & set(parents):
+        if may_be_log(name) and "__MACOSX" not in parents:
             folders[str(Path(path, *parents))].append(name)
     for folder, names in folders.items():
         yield from (str(Path(folder, name)) for name in _live(folder, names))

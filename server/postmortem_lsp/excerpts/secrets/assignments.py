@@ -37,7 +37,7 @@ _QUOTED = (
 _BARE = (
     r"(?:[\u4e00-\u9fff]{1,8}(?=\d{3}))?(?:(?<==)[\u4e00-\u9fff]++|"
     r"""(?![&;,][\w.-]{1,40}=|&&|\|\||\\+[nr"]|["'`](?!\w)|,["']|</)"""
-    r"[!-~\u00a1-\u052f])++"
+    r"(?:\\++|[!-~\u00a1-\u052f]))++"
 )
 _EXPRESSION = (
     r"(?![A-Z][a-z]+\(\d)[&*!(\[{]*[A-Za-z_]\w*(?:(?:\??\.|::|->)[A-Za-z_]\w*)*!?"
@@ -95,7 +95,7 @@ def _value(name: re.Match[str], link: re.Match[str], secrecy: Secrecy) -> Span |
     if not _is_secret_word(name, _trimmed(bare[0]), form, secrecy):
         return None
     if secrecy == "password" and _fills_its_line(name, form):
-        bare = compiled(r"(?:(?! #| //|\\+n|, |[\"']).)++").match(text, link.end()) or bare
+        bare = compiled(r"(?:(?! #| //|\\+n|, |[\"'])(?:\\++|.))++").match(text, link.end()) or bare
     whole = max(bare[0].rstrip(), (compiled(_BARE).match(text, link.end()) or bare)[0], key=len)
     return link.end(), link.end() + len(_trimmed(whole))
 

@@ -6,6 +6,7 @@ A subagent's is `<session>/subagents/agent-<id>.jsonl`, or in version 2.0 lies b
 import os
 import re
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from postmortem_lsp.logs import files
@@ -44,16 +45,24 @@ def log_in(folder: Path) -> Path | None:
 
 
 def child_logs(log: Path, child: str | None) -> Iterator[Path]:
+    by_id = _logs_around(log)
+    found = chain.from_iterable(by_id.values()) if child is None else by_id.get(child, ())
+    return (path for path in found if path != log)
+
+
+@files.remembered
+def _logs_around(log: Path) -> dict[str, list[Path]]:
     folder, session = log.parent, log.name.partition(".")[0]
     # A log that was renamed no longer says which folder is its own.
     sessions = [session] if names.SESSION_ID.fullmatch(session) else files.names_in(folder)
     homes = [folder / name for name in sessions if names.SESSION_ID.fullmatch(name)]
     places = [(home / "subagents", _DEEPEST_CHILD) for home in (*homes, folder)]
+    by_id: dict[str, list[Path]] = {}
     for place, depth in (*places, (folder, 0)):
         for path in _agent_logs(place, depth):
             agent = path.name.removeprefix("agent-").removesuffix(".jsonl")
-            if path != log and child in (None, shareable_id(agent, names.AGENT_ID)):
-                yield path
+            by_id.setdefault(shareable_id(agent, names.AGENT_ID), []).append(path)
+    return by_id
 
 
 def _agent_logs(folder: Path, depth: int) -> Iterator[Path]:

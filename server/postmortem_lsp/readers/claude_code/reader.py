@@ -54,10 +54,7 @@ class ClaudeCodeReader:
             facts.note_damage(conversation.session, number)
             return
         is_first = conversation is not self._main and not conversation.session.turns
-        try:
-            conversation.take(number, row)
-        except RecursionError:  # arguments nested almost too deep to decode, and too deep to encode
-            facts.note_damage(conversation.session, number)
+        conversation.take(number, row)
         if turn := conversation.turns.latest:
             if is_first and turn.prompts:
                 self._main.calls.child_began(conversation.session.id, turn.prompts[0].digest)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from postmortem_lsp.logs import files
+from postmortem_lsp.readers.codex.names import SESSION_ID
 
 LOG_NAME = r"rollout-\d{4}-[\w-]+\.jsonl(?:\.zst)?"
 _STORES = ("sessions", "archived_sessions")
@@ -29,17 +30,27 @@ def log_in(folder: Path) -> Path | None:
 
 def child_logs(log: Path, child: str | None) -> Iterator[Path]:
     """A child is filed under the day on which it started, which may not be its parent's."""
-    beside = list(_logs_below(log.parent, depth=0))
     if child is None:
-        yield from (other for other in beside if other != log)
-        return
-    if found := [other for other in beside if child in other.name]:
+        yield from (other for other in _logs_beside(log.parent) if other != log)
+    elif found := _by_id(log.parent).get(child):
         yield from found
-        return
-    stores = (folder for folder in log.absolute().parents if folder.name in _STORES)
-    if own_store := next(stores, None):
-        for store in _STORES:
-            yield from (log for log in _logs_below(own_store.parent / store) if child in log.name)
+    elif store := next((each for each in log.absolute().parents if each.name in _STORES), None):
+        for name in _STORES:
+            yield from _by_id(store.parent / name).get(child, ())
+
+
+@files.remembered
+def _logs_beside(folder: Path) -> list[Path]:
+    return list(_logs_below(folder, depth=0))
+
+
+@files.remembered
+def _by_id(folder: Path) -> dict[str, list[Path]]:
+    found: dict[str, list[Path]] = {}
+    for log in _logs_below(folder) if folder.name in _STORES else _logs_beside(folder):
+        for each in SESSION_ID.findall(log.name):
+            found.setdefault(each, []).append(log)
+    return found
 
 
 def _logs_below(folder: Path, depth: int = _DATE_DEPTH) -> Iterator[Path]:

@@ -58,7 +58,7 @@ def _error_in(kind: str, data: dict[str, Any]) -> str:
     if kind == "turn/end":
         reason = msgspec.convert(data, rows.EndData).reason
     else:
-        last = data["stream"][-1] if kind == "assistant/attempt" and data.get("stream") else data
-        chunk = msgspec.convert(last, rows.StreamItem).chunk
+        stream = msgspec.convert(data, rows.AttemptData).stream
+        chunk = (stream[-1] if stream else msgspec.convert(data, rows.StreamItem)).chunk
         reason = chunk.reason if chunk else None
     return (endings.failure_in(reason).message or "") if isinstance(reason, rows.Reason) else ""
