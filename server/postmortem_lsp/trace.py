@@ -83,6 +83,12 @@ class Command(Struct, frozen=True):
     probe: Literal["never", "if-silent", "unless-complaint", "always"] = "never"
 
 
+class Errand(Protocol):
+    """A command line that runs no check and hides no status, and so can be parsed when needed."""
+
+    def command(self) -> Command: ...
+
+
 class Event(Struct, kw_only=True, eq=False):
     line: int
     # Which of several things on that line; only its reader knows how they are counted.
@@ -109,8 +115,9 @@ class Call(Event, kw_only=True):
     tool_key: Digest = 0
     key: Digest | None = None
     shape: Digest | None = None
-    command: Command | None = None
-    files: tuple[File, ...] = ()
+    # Readers set these two. All others ask for `command` and `files`.
+    intent: Command | Errand | None = None
+    named_files: tuple[File, ...] = ()
     # The text that an edit looks for, or the prompt that a subagent is given.
     payload: Digest | None = None
     nested: bool = False
@@ -135,9 +142,25 @@ class Call(Event, kw_only=True):
     child: str | None = None
 
     @property
+    def command(self) -> Command | None:
+        intent = self.intent
+        if intent is not None and not isinstance(intent, Command):
+            intent = self.intent = intent.command()
+        return intent
+
+    @property
+    def checks(self) -> tuple[Check, ...]:
+        return self.intent.checks if isinstance(self.intent, Command) else ()
+
+    @property
+    def files(self) -> tuple[File, ...]:
+        command = self.command
+        return (command.writes or command.reads) if command else self.named_files
+
+    @property
     def only_looks(self) -> bool:
-        if self.command:
-            return self.command.purpose == "look"
+        if command := self.command:
+            return command.purpose == "look"
         return self.action in ("read", "search", "web")
 
     @property
@@ -251,6 +274,7 @@ class Session(Struct, kw_only=True, eq=False):
     turns: list[Turn] = field(default_factory=list)
     # Damage outside any turn, or to all of them, as a newer format is.
     damage: list[Damage] = field(default_factory=list)
+    damaged_lines: int = 0
     # The rows whose text gives the working directory, the title, and the provider and model.
     directory: Event | None = None
     title: Event | None = None

@@ -12,7 +12,7 @@ RECORDED = [json.loads(line) for line in RUNS.read_bytes().splitlines()]
 
 
 def outcome(line, output, exit_code):
-    call = Call(line=1, command=command_of(line))
+    call = Call(line=1, intent=command_of(line))
     judge_run(call, output, exit_code)
     if call.status == "failed":
         return call.cause

@@ -12,7 +12,7 @@ TRACEBACK = (
 
 
 def judged(line, output, exit_code):
-    call = Call(line=1, command=command_of(line))
+    call = Call(line=1, intent=command_of(line))
     judge_run(call, output, exit_code)
     return call
 
@@ -82,7 +82,7 @@ def test_only_the_failing_check_is_blamed():
 
 
 def test_the_agents_own_cause_wins():
-    call = Call(line=1, command=command_of("pytest"))
+    call = Call(line=1, intent=command_of("pytest"))
     judge_run(call, "1 failed in 1s", None, "timeout")
     assert (call.cause, call.failed) == ("timeout", call.command.checks)
 

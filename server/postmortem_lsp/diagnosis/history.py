@@ -34,8 +34,8 @@ class History(Struct, frozen=True):
 def last_checks(calls: list[Call]) -> dict[CheckKind, Call]:
     found = {}
     for call in calls:
-        if call.command and call.status in ("ok", "failed", "overdue"):
-            for check in call.command.checks:
+        if call.intent and call.status in ("ok", "failed", "overdue"):
+            for check in call.checks:
                 found[check.kind] = call
             if call.cause in CHECK_CAUSES:
                 found[CHECK_CAUSES[call.cause]] = call

@@ -6,14 +6,16 @@ from typing import Any
 
 import msgspec
 
+from postmortem_lsp.logs import limits
 from postmortem_lsp.signals import replies
 from postmortem_lsp.signals.commands import command_of
 from postmortem_lsp.signals.digests import digest, file_of, output_digest, shape_digest
-from postmortem_lsp.trace import Call, Damage, Reply, Session
+from postmortem_lsp.signals.errands import is_errand
+from postmortem_lsp.trace import Call, Command, Damage, Reply, Session
 
 # Agents run the same few commands again and again.
 _known_command = lru_cache(512)(command_of)
-_LONGEST_KNOWN = 1000
+_LONGEST_KEPT = 1000
 
 
 class _Wording:
@@ -34,9 +36,26 @@ class _Wording:
         return f"Wording(claims={sorted(self.claims())}, stalls={self.stalls()})"
 
 
+class _Errand:
+    """Parsing is slow too, and a turn that nobody asks about needs none for these."""
+
+    __slots__ = ("_directory", "_line")
+
+    def __init__(self, line: str, directory: str | None) -> None:
+        self._line, self._directory = line, directory
+
+    def command(self) -> Command:
+        return _known_command(self._line, self._directory)
+
+    def __repr__(self) -> str:
+        return repr(self.command())
+
+
 def describe_shell(call: Call, line: str, directory: str | None = None) -> None:
-    call.command = (_known_command if len(line) < _LONGEST_KNOWN else command_of)(line, directory)
-    call.files = call.command.writes or call.command.reads
+    if len(line) + len(directory or "") > _LONGEST_KEPT:
+        call.intent = command_of(line, directory)
+    else:
+        call.intent = (_Errand if is_errand(line) else _known_command)(line, directory)
     call.key = digest((line.strip(), directory))
     call.shape = shape_digest(line)
 
@@ -44,7 +63,7 @@ def describe_shell(call: Call, line: str, directory: str | None = None) -> None:
 def describe_tool(call: Call, arguments: dict[str, Any], paths: Iterable[str] = ()) -> None:
     """`arguments` are those that change what the tool does, without labels meant for people."""
     text = msgspec.json.encode(arguments, order="sorted")
-    call.files = tuple(map(file_of, paths))
+    call.named_files = tuple(map(file_of, paths))
     call.key = digest((call.tool_key, text))
     call.shape = digest((call.tool_key, shape_digest(text)))
 
@@ -62,6 +81,8 @@ def describe_reply(reply: Reply, text: str) -> None:
 
 def note_damage(session: Session, line: int, cause: str = "damaged-log") -> None:
     """Charge damage to the latest turn, or to the session if there is none yet."""
+    session.damaged_lines += 1
+    limits.check(session.damaged_lines, limits.BAD_LINES, limits.TOO_MANY_BAD_LINES)
     turn = session.turns[-1] if session.turns else None
     found = turn.damage if turn else session.damage
     # A run of bad lines is one place, however long it is.

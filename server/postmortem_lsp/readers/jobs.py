@@ -26,7 +26,7 @@ class Jobs:
     def launched(self, job: str, turn: Turn, call: Call, *, is_overdue: bool = False) -> None:
         call.status = "overdue" if is_overdue else "background"
         if is_overdue:
-            call.cause, call.failed = "timeout", call.command.checks if call.command else ()
+            call.cause, call.failed = "timeout", call.checks
         self._open[job] = _Job(turn, call)
 
     def killed(self, job: str) -> None:
@@ -50,7 +50,7 @@ class Jobs:
             return
         launch = found.launch
         call.origins = (launch,)
-        call.command, call.files, call.key = launch.command, launch.files, launch.key
+        call.intent, call.named_files, call.key = launch.intent, launch.named_files, launch.key
         if launch.action == "delegate":
             call.ends_child, call.child, call.payload = True, launch.child, launch.payload
             if exit_code != 0:

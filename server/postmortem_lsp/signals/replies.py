@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import Literal
 
 from postmortem_lsp.signals.signatures import compiled
@@ -164,7 +165,7 @@ def success_claims(reply: str) -> frozenset[Claim]:
     """What a reply asserts as achieved, less what it admits to be still wrong."""
     claimed: set[Claim] = set()
     admitted: set[Claim] = set()
-    sentences = list(_sentences(reply))
+    sentences = [sentence for line in _prose_lines(reply) for sentence in _sentences(line)]
     for sentence in sentences:
         claimed.update(_claims(sentence))
     if claimed:
@@ -177,7 +178,8 @@ def announces_action(reply: str) -> bool:
     """Whether a reply ends by announcing a tool call that is to come at once."""
     if reply.rstrip().endswith("```"):
         return False
-    *before, last = ["", *_sentences(reply)][-3:]
+    backwards = (each for line in _prose_lines(reply)[::-1] for each in _sentences(line)[::-1])
+    last, *before = islice(chain(backwards, [""]), 3)
     if not any(word in last for word in _SPEAKS_OF_ACTING) or not compiled(_ACTION).match(last):
         return False
     return not _has(_NOT_NOW, last) and not any(_has(_HANDS_OVER, earlier) for earlier in before)
@@ -187,8 +189,8 @@ def is_repetitive(text: str) -> bool:
     """Whether the prose has degenerated into the same few sentences over and over."""
     if len(text) < 80:
         return False
-    lines = list(_prose_lines(text[-_END:] if "```" not in text else text))
-    sentences = Counter(sentence for line in lines for sentence in _split(line))
+    lines = _prose_lines(text[-_END:] if "```" not in text else text)
+    sentences = Counter(_split("\n".join(lines)))
     repeats = sum(n for sentence, n in sentences.items() if n >= 5 and _is_sentence(sentence))
     if repeats >= 6 and repeats * 3 >= sentences.total() * 2:
         return True
@@ -209,9 +211,9 @@ def _prose(text: str) -> str:
     return prose if len(prose) <= 2 * _END else prose[:_END] + "\n" + prose[1 - _END :]
 
 
-def _prose_lines(text: str) -> Iterator[str]:
+def _prose_lines(text: str) -> list[str]:
     lines = _prose(text).splitlines()
-    return (line.rstrip() for line in lines if not line.lstrip().startswith(">"))
+    return [line.rstrip() for line in lines if not line.lstrip().startswith(">")]
 
 
 def _split(line: str) -> list[str]:
@@ -220,14 +222,13 @@ def _split(line: str) -> list[str]:
     return [sentence.strip() for sentence in line.split("\n") if sentence.strip()]
 
 
-def _sentences(reply: str) -> Iterator[str]:
-    for line in _prose_lines(reply):
-        line = line.lower().replace("’", "'").replace("*", "")
-        if any(quote in line for quote in '"“「'):
-            line = compiled(r'"[^"]{0,200}"|“[^“”]{0,200}”|「[^「」]{0,200}」').sub("…", line)
-        if "`" in line:
-            line = "".join(_code_name(s) if i % 2 else s for i, s in enumerate(line.split("`")))
-        yield from (sentence[:_LONGEST_SENTENCE] for sentence in _split(line))
+def _sentences(line: str) -> list[str]:
+    line = line.lower().replace("’", "'").replace("*", "")
+    if any(quote in line for quote in '"“「'):
+        line = compiled(r'"[^"]{0,200}"|“[^“”]{0,200}”|「[^「」]{0,200}」').sub("…", line)
+    if "`" in line:
+        line = "".join(_code_name(s) if i % 2 else s for i, s in enumerate(line.split("`")))
+    return [sentence[:_LONGEST_SENTENCE] for sentence in _split(line)]
 
 
 def _code_name(code: str) -> str:

@@ -21,8 +21,11 @@ def judge_run(call: Call, output: str, exit_code: int | None, cause: str | None 
 
     An `exit_code` of None means a failure whose status is not known.
     """
-    command = call.command or _UNKNOWN_COMMAND
     call.exit_code = exit_code
+    if exit_code == 0 and not cause and not isinstance(call.intent, Command):
+        call.status, call.passed = "ok", ()  # an errand stays unparsed
+        return
+    command = call.command or _UNKNOWN_COMMAND
     if cause:
         call.status, call.cause, call.failed = "failed", cause, command.checks
     elif exit_code == 0 and not command.hides_status:

@@ -21,7 +21,6 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
-_NO_QUOTES = str.maketrans("", "", "'\"")
 _NOWHERE = ("/dev/null", "$null", "nul", "NUL")
 _MOST_TOKENS = 2000
 
@@ -49,7 +48,7 @@ def split(line: str) -> list[Simple]:
             break
         position, text = token.end(), token[0]
         if token.lastgroup == "word":
-            word = text.translate(_NO_QUOTES) if "'" in text or '"' in text else text
+            word = text.replace("'", "").replace('"', "")
             if not simples[-1].words:
                 simples[-1].starts_quoted = text[0] in "'\"@"
             if redirect in ("<<", "<<-"):

@@ -126,7 +126,7 @@ def judge_error(call: Call, error: str) -> None:
 
 def fail(call: Call, cause: str) -> None:
     call.status, call.cause = "failed", cause
-    call.failed = call.command.checks if call.command else ()
+    call.failed = call.checks
 
 
 def _cause_in(error: str, patterns: dict[str, str]) -> str | None:

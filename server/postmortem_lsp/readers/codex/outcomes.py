@@ -32,11 +32,11 @@ class Outcomes:
             self.processes.started(call, request, run)
         elif run.exit_code is not None:
             judge_run(call, run.output, run.exit_code)
-        elif call.command:
+        elif command := call.command:
             # With no exit status only the output can tell, as when a pipe hides the status.
-            command, call.command = call.command, replace(call.command, hides_status=True)
+            call.intent = replace(command, hides_status=True)
             judge_run(call, run.output, 0)
-            call.command, call.exit_code, call.hidden = command, None, False
+            call.intent, call.exit_code, call.hidden = command, None, False
         if call.cause and not request.is_escalated():
             self.sandbox.review(call, run.output)
 
@@ -66,4 +66,4 @@ def refused(call: Call, request: Request, text: str) -> None:
         call.status, call.cause = "aborted", cause
     else:
         call.status, call.cause = "failed", cause
-        call.failed = call.command.checks if call.command else ()
+        call.failed = call.checks

@@ -43,7 +43,7 @@ def paths_in(patch: str) -> list[str]:
 
 def describe(call: Call, patch: str) -> None:
     patch = patch.strip()
-    call.files = tuple(map(file_of, paths_in(patch)))
+    call.named_files = tuple(map(file_of, paths_in(patch)))
     call.key = digest(patch)
     # The same change counts as the same when it is made in another file.
     call.payload = digest(patch.partition("\n@@")[2]) if "\n@@" in patch else None
@@ -57,4 +57,4 @@ def judge_failure(call: Call, output: str) -> None:
     call.status = "failed"
     call.cause = cause or outputs.failure_cause(output, None, None) or "tool-failed"
     named = {file_of(word.strip(":'`")).name for word in complaint.split()}
-    call.files = tuple(file for file in call.files if file.name in named) or call.files
+    call.named_files = tuple(file for file in call.files if file.name in named) or call.files

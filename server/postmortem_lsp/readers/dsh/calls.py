@@ -1,6 +1,7 @@
 """Pairing DSH's calls with their results, approvals, hooks and subagents."""
 
 from collections import defaultdict, deque
+from typing import Any
 
 from msgspec import Struct
 
@@ -22,7 +23,7 @@ class _Open(Struct):
 
     call: Call
     id: str
-    job: str = ""
+    arguments: dict[str, Any]
     refusal: str | None = None
     last_nested: Call | None = None
 
@@ -41,7 +42,7 @@ class Calls:
         self._open: defaultdict[str, deque[_Open]] = defaultdict(deque)
         self._answered: dict[str, _Open] = {}
         self._early: defaultdict[str, deque[tuple[Call, _Result]]] = defaultdict(deque)
-        self._blocks: dict[str, tuple[rows.Block, Event]] = {}
+        self._blocks: dict[str, tuple[rows.Block, int, int]] = {}
         self._asked: dict[str | None, _Open] = {}
         self._latest: _Open | None = None
         self._hook_refused = False
@@ -54,7 +55,7 @@ class Calls:
     def announced(self, blocks: list[rows.Block], line: int) -> None:
         """The model's own message has the name and arguments, should the call's row lack them."""
         self._blocks = {
-            block.id: (block, Event(line=line, part=part))
+            block.id: (block, line, part)
             for part, block in enumerate(blocks)
             if block.type == "tool-call" and block.id
         }
@@ -78,8 +79,8 @@ class Calls:
         message = data.message or data
         content = message.content
         inner = content[0] if content and not isinstance(content, str) else rows.Block()
-        ids = (message.source.call_id, message.tool_call_id, inner.tool_call_id, data.call_id)
-        call_id = next(filter(None, ids), "").strip()
+        named = message.source.call_id or message.tool_call_id or inner.tool_call_id or data.call_id
+        call_id = (named or "").strip()
         is_error = bool(message.is_error or inner.is_error or data.is_error)
         result = _Result(event, rows.text_in(content), is_error, _code_of(data.error))
         key = _key(call_id, event.step)
@@ -126,13 +127,12 @@ class Calls:
     def _describe(self, call: Call, call_id: str, name: str | None, raw: object) -> _Open:
         name = (name or "").strip()
         if (not name or raw is None) and call_id in self._blocks:
-            block, place = self._blocks[call_id]
+            block, line, part = self._blocks[call_id]
             if not name and raw is None:
-                call.line, call.part = place.line, place.part
+                call.line, call.part = line, part
             name, raw = name or (block.name or "").strip(), raw or block.arguments
         call.id = shareable_id(call_id, names.CALL_ID) if call_id else ""
-        arguments = tools.describe(call, name, raw)
-        return _Open(call, call_id, facts.string_at(arguments, "job_id"))
+        return _Open(call, call_id, tools.describe(call, name, raw))
 
     def _take(self, key: str) -> _Open | None:
         waiting = self._open.get(key)
@@ -168,9 +168,9 @@ class Calls:
         if call.action == "shell":
             self.jobs.shell_returned(turn, call, opened.id, text)
         elif call.tool == "job_output":
-            self.jobs.polled(call, opened.job, text)
+            self.jobs.polled(call, facts.string_at(opened.arguments, "job_id"), text)
         elif call.tool == "job_kill":
-            self.jobs.killed(opened.job)
+            self.jobs.killed(facts.string_at(opened.arguments, "job_id"))
         elif call.action == "delegate":
             if job := markers.trailer_of(text).job:
                 self.jobs.launched(job, turn, call)

@@ -23,11 +23,13 @@ class DshJobs(Jobs):
         self._settled: dict[str, Trailer] = {}
         # A poll gives only what is new, so the error may have come before the exit status.
         self._printed: dict[str, str] = {}
+        # The latest call that kills, and the later ones that have not been looked at for that.
         self._last_kill = 0
+        self._since_last_kill: list[Call] = []
 
     def shell_called(self, call: Call) -> None:
-        if call.command and not _KILLERS.isdisjoint(call.command.words):
-            self._last_kill = call.line
+        if call.intent:
+            self._since_last_kill.append(call)
 
     def shell_returned(self, turn: Turn, call: Call, call_id: str, text: str) -> None:
         trailer = markers.trailer_of(text)
@@ -80,8 +82,13 @@ class DshJobs(Jobs):
             self._printed[job] = output[-_KEPT_OUTPUT:].rstrip("\n") + "\n"
 
     def _was_killed_by_hand(self, job: str, trailer: Trailer) -> bool:
-        by_signal = trailer.cause is not None or trailer.exit_code in _SIGNAL_EXITS
-        return by_signal and self._open[job].launch.line < self._last_kill
+        if trailer.cause is None and trailer.exit_code not in _SIGNAL_EXITS:
+            return False
+        for call in self._since_last_kill:
+            if call.command and not _KILLERS.isdisjoint(call.command.words):
+                self._last_kill = call.line
+        self._since_last_kill.clear()
+        return self._open[job].launch.line < self._last_kill
 
 
 def _exit_code(trailer: Trailer) -> int | None:

@@ -319,8 +319,10 @@ def recognises(row: dict[str, Any]) -> bool:
 def text_in(content: list[Block] | str) -> str:
     if isinstance(content, str):
         return content
-    return "\n".join(
-        block.text if block.type == "text" else text_in(block.content)
-        for block in content
-        if block.type in ("text", "tool-result")
-    )
+    texts = []
+    for block in content:
+        if block.type == "text":
+            texts.append(block.text)
+        elif block.type == "tool-result":
+            texts.append(text_in(block.content))
+    return "\n".join(texts)

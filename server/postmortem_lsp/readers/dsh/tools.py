@@ -77,7 +77,7 @@ def judge_error(call: Call, text: str, code: str | None, refusal: str | None) ->
     elif cause is None:
         cause = outputs.failure_cause(text, None, None) if call.action != "other" else None
     call.status, call.cause = "failed", cause or "tool-failed"
-    call.failed = call.command.checks if call.command else ()
+    call.failed = call.checks
     if cause == "call-aborted":
         call.status = "aborted"
     elif call.tool in _QUESTIONS and cause in (None, "approval-rejected"):
