@@ -1,5 +1,7 @@
 """The commands on single logs. Each function is a part of the benchmark, and gives its rows."""
 
+import os
+
 from tests.benchmarks.logs import long, odd
 from tests.benchmarks.table import at_most, compared
 from tests.benchmarks.timing import compare, parsing, python
@@ -20,9 +22,12 @@ _MOST_MEMORY_FOR_TEXT = 1.25
 _READ = """
 import pathlib, sys
 from postmortem_lsp.memory import tune_memory
+from postmortem_lsp.readers import agents
 from postmortem_lsp.readers.transcript import Transcript
 tune_memory()
-Transcript(pathlib.Path(sys.argv[1]))
+list(agents())
+for path in sys.argv[1:]:
+    Transcript(pathlib.Path(path))
 """
 
 
@@ -56,8 +61,9 @@ def shapes(shelf):
     """Odd shapes, against parsing them; growth is against a tenth of the same shape"""
     for name, build in odd.SHAPES.items():
         whole, tenth = shelf.shaped(build, 10), shelf.shaped(build, 1)
-        for words in _ON_ODD_LOGS:
-            cost, less, yardstick = compare(_on(whole, words), _on(tenth, words), parsing(whole))
+        commands = [_on(log, words) for words in _ON_ODD_LOGS for log in (whole, tenth)]
+        yardstick, *costs = compare(parsing(whole), *commands)
+        for words, cost, less in zip(_ON_ODD_LOGS, costs[::2], costs[1::2], strict=True):
             growth = cost.wall / less.wall
             [target] = at_most(growth, _MOST_GROWTH)
             targets = [f"growth {growth:.1f} of {target}"]
@@ -71,16 +77,21 @@ def shapes(shelf):
 
 
 def agents(shelf):
-    """50 MB of each agent, against parsing it"""
+    """50 MB of each agent, against parsing it; reading leaves out the start-up of both"""
     logs = {
         "DSH": shelf.of_50_mb(long.dsh, ".jsonl.zstd"),
         "Claude Code": shelf.of_50_mb(long.claude_code),
         "Codex": shelf.of_50_mb(long.codex),
     }
     for agent, log in logs.items():
-        reading, report, yardstick = compare(python(_READ, log), _on(log, _ALL), parsing(log))
-        yield compared(f"{agent}, reading", reading, yardstick, most=1)
-        yield compared(f"{agent}, `{_ALL}`", report, yardstick)
+        reports = {words: _on(log, words) for words in ("report", _ALL)}
+        yardstick, its_start, reading, our_start, *costs = compare(
+            parsing(log), parsing(os.devnull), python(_READ, log), python(_READ), *reports.values()
+        )
+        net = reading.beyond(our_start), yardstick.beyond(its_start)
+        yield compared(f"{agent}, reading", *net, most=1)
+        for words, cost in zip(reports, costs, strict=True):
+            yield compared(f"{agent}, `{words}`", cost, yardstick)
 
 
 def _on(log, words):

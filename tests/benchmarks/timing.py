@@ -29,7 +29,7 @@ sys.exit(os.waitstatus_to_exitcode(status) not in (0, 1))
 _MAXRSS_PER_MIB = 1 << 20 if sys.platform == "darwin" else 1 << 10
 _MOST_ROUNDS = 9
 _LEAST_ROUNDS = 2
-_ENOUGH_SECONDS = 2.5
+_ENOUGH_SECONDS = 1.5
 
 
 class Cost(NamedTuple):
@@ -37,6 +37,9 @@ class Cost(NamedTuple):
     # With that of its workers.
     cpu: float
     peak_mib: float
+
+    def beyond(self, start_up):
+        return Cost(self.wall - start_up.wall, self.cpu - start_up.cpu, self.peak_mib)
 
 
 def python(source, *arguments):
