@@ -62,6 +62,7 @@ def test_a_range_gives_the_envelope_even_for_one_turn(log):
         (["--turn", "9"], "its turns run from 1 to 3"),
         (["--turn", "3-1"], "--turn takes a number"),
         (["--turn", "2", "--last-failed"], "not both"),
+        (["shwo"], "did you mean `postmortem show`"),
         (["--bogus"], "No such option"),
         (["repair"], "no unresolved failure"),
         (["plan", "--turn", "1"], "no unresolved failure"),

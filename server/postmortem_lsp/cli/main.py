@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import sys
 from importlib import import_module
 from typing import NoReturn
@@ -11,6 +12,7 @@ import click
 from postmortem_lsp import __version__
 from postmortem_lsp.cli.options import LANGUAGE_KEY
 from postmortem_lsp.errors import PostmortemError
+from postmortem_lsp.language import Phrase
 from postmortem_lsp.logs.limits import NO_MEMORY
 from postmortem_lsp.memory import tune_memory
 from postmortem_lsp.settings import locale_language
@@ -35,6 +37,10 @@ _MODULES = {
     "demo": "demo",
     "lsp": "lsp",
 }
+_NO_SUCH_COMMAND = Phrase(
+    "there is no such log or command; did you mean `postmortem {nearest}`?",
+    "没有这个日志或命令；你是想用 `postmortem {nearest}` 吗？",
+)
 _INTERRUPTED = 130
 
 
@@ -55,8 +61,18 @@ class _Commands(click.Group):
             named = next((word for word in args if word in _MODULES), None)
             if named:
                 args.remove(named)
+            elif args:
+                _refuse_typo(args[0])
             args.insert(0, named or "report")
         return super().parse_args(ctx, args)
+
+
+def _refuse_typo(word: str) -> None:
+    if word.isalpha() and not os.path.lexists(word):
+        from difflib import get_close_matches
+
+        if nearest := get_close_matches(word, _MODULES, 1):
+            raise PostmortemError(_NO_SUCH_COMMAND, {"nearest": nearest[0]})
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
