@@ -77,3 +77,14 @@ async def test_the_users_file_turns_excerpts_off_even_if_it_is_broken(tmp_path, 
         uri = await client.open_timeline(failed_run().write(tmp_path))
         assert "PRIVATE" not in await everything_shown(client, uri)
         assert len(client.messages) == content.count("not toml")
+
+
+async def test_a_compact_hover_leaves_the_verdict_to_the_diagnostic_under_the_pointer(tmp_path):
+    output = "".join(f"noise {number}\n" for number in range(9)) + TESTS_FAIL
+    log = DshLog().turn().bash("pytest", output, 1).end().write(tmp_path)
+    async with running(OUR_CLIENT | {"compactHovers": True}) as client:
+        uri = await client.open_timeline(log)
+        start = client.diagnostics[uri][0].range.start
+        on, beside = [await client.hover(uri, start.line, at) for at in (start.character, 0)]
+    assert on.startswith("**Next:**") and "1 failed, 3 passed" in on and "noise 0" not in on
+    assert "`test-failure`" in beside.splitlines()[0] and "noise 0" in beside

@@ -151,8 +151,8 @@ class Client(LanguageClient):
     def line_with(self, uri, text):
         return next(number for number, line in enumerate(self.lines(uri)) if text in line)
 
-    async def hover(self, uri, line):
-        params = types.HoverParams(_document(uri), types.Position(line, 8))
+    async def hover(self, uri, line, column=8):
+        params = types.HoverParams(_document(uri), types.Position(line, column))
         hover = await self.text_document_hover_async(params)
         return hover and hover.contents.value
 

@@ -1,6 +1,6 @@
 /** VS Code forgets the tabs of virtual documents when a window closes, so we reopen them. */
 
-import { commands, type Disposable, type Memento, Uri, window } from "vscode";
+import { type Disposable, type Memento, Uri, window } from "vscode";
 import { SCHEME } from "./protocol";
 import type { Server } from "./server";
 import { allTabs, openTimeline, uriOf } from "./timelines";
@@ -33,14 +33,6 @@ async function save(state: Memento): Promise<void> {
 async function restore(server: Server, tabs: SavedTab[]): Promise<void> {
   for (const { uri, viewColumn, isActive } of tabs) {
     await server.client();
-    const options = { viewColumn, preview: false, preserveFocus: true };
-    if (isActive) {
-      await openTimeline(Uri.parse(uri), options);
-    } else {
-      await commands.executeCommand("vscode.open", Uri.parse(uri), {
-        ...options,
-        background: true,
-      });
-    }
+    await openTimeline(Uri.parse(uri), { viewColumn, preserveFocus: true, background: !isActive });
   }
 }

@@ -4,15 +4,19 @@ import { dirname } from "node:path";
 import { commands, type Disposable, EventEmitter, l10n, Uri, window, workspace } from "vscode";
 import {
   DidChangeConfigurationNotification,
-  LanguageClient,
+  type LanguageClient,
   type LanguageClientOptions,
   RevealOutputChannelOn,
 } from "vscode-languageclient/node";
+import { QuietClient } from "./client";
 import { findExecutable, NoServerError } from "./executable";
 import { ACTION_COMMAND, COPY_COMMAND, type EndedTurn, SCHEME, TURN_ENDED } from "./protocol";
-import { chosenSettings, SECTION, SERVER_PATH } from "./settings";
+import { chosenSettings, configuredServerPath, SECTION, SERVER_PATH } from "./settings";
 
 export const PLAIN_LOGS = { scheme: "file", language: "jsonl" };
+
+// Time for the server to stop a recovery that it has started.
+const STOP_MILLISECONDS = 10_000;
 
 export class Server {
   readonly turnEnded = new EventEmitter<EndedTurn>();
@@ -21,6 +25,7 @@ export class Server {
   /** It has started, or has new settings. */
   readonly changed = new EventEmitter<void>();
   private readonly output = window.createOutputChannel("Postmortem", { log: true });
+  private triedPath: string | undefined;
   private running: Promise<LanguageClient> | undefined;
 
   register(): Disposable[] {
@@ -28,7 +33,7 @@ export class Server {
       this.output,
       commands.registerCommand("postmortem.restartServer", () => this.restart()),
       workspace.onDidChangeConfiguration(async (change) => {
-        if (this.running && change.affectsConfiguration(SERVER_PATH)) {
+        if (this.triedPath !== undefined && this.triedPath !== configuredServerPath()) {
           await this.restart();
         } else if (this.running && change.affectsConfiguration(SECTION)) {
           const client = await this.running;
@@ -52,7 +57,10 @@ export class Server {
   /** For work that the user asked for. A failure is explained to them. */
   async use(work: (client: LanguageClient) => Promise<unknown>): Promise<void> {
     try {
-      await work(await this.client());
+      const client = await this.client();
+      // Does nothing, unless the library has given up on a server that kept crashing.
+      await client.start();
+      await work(client);
     } catch (error) {
       void this.explain(error, () => this.use(work));
     }
@@ -61,7 +69,7 @@ export class Server {
   async stop(): Promise<void> {
     const running = this.running;
     this.running = undefined;
-    await running?.then((client) => client.dispose()).catch(() => {});
+    await running?.then((client) => client.dispose(STOP_MILLISECONDS)).catch(() => {});
   }
 
   private async restart(): Promise<void> {
@@ -70,10 +78,11 @@ export class Server {
   }
 
   private async start(): Promise<LanguageClient> {
+    this.triedPath = configuredServerPath();
     const command = findExecutable();
     // By default the server would run in the workspace, where Python might import its files.
     const executable = { command, args: ["lsp"], options: { cwd: dirname(command) } };
-    const client = new LanguageClient(SECTION, "Postmortem", executable, this.options());
+    const client = new QuietClient(SECTION, "Postmortem", executable, this.options());
     client.onNotification(TURN_ENDED, (turn) => this.turnEnded.fire(turn));
     try {
       await client.start();
@@ -91,10 +100,12 @@ export class Server {
       documentSelector: [{ scheme: SCHEME }, PLAIN_LOGS],
       outputChannel: this.output,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
+      initializationFailedHandler: () => false,
       markdown: { isTrusted: { enabledCommands: [COPY_COMMAND, ACTION_COMMAND] } },
       initializationOptions: () => ({
         clipboardCommand: COPY_COMMAND,
         commandLinks: true,
+        compactHovers: true,
         turnEndedNotification: true,
         ...chosenSettings(),
       }),

@@ -42,7 +42,7 @@ export function itemOf(node: SessionNode, withProject: boolean): TreeItem {
   item.tooltip = [node.title, node.outcome, origin].filter(Boolean).join("\n");
   item.command = {
     title: l10n.t("Open Timeline"),
-    command: "postmortem.openTimeline",
+    command: "postmortem.previewTimeline",
     arguments: [Uri.parse(node.uri)],
   };
   if (node.children.length) {

@@ -21,6 +21,7 @@ import { PLAIN_LOGS, type Server } from "./server";
 
 const ALL = ".timeline";
 const PROBLEMS = ".problems.timeline";
+const UUID_TAIL = /(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 
 export function registerTimelines(server: Server): Disposable[] {
   return [
@@ -30,6 +31,9 @@ export function registerTimelines(server: Server): Disposable[] {
         await server.use(() => openTimeline(timelineOf(log)));
       }
     }),
+    commands.registerCommand("postmortem.previewTimeline", (uri: Uri) =>
+      server.use(() => openTimeline(uri, { preview: true })),
+    ),
     commands.registerCommand("postmortem.showProblemsOnly", (uri?: Uri) =>
       swap(ALL, PROBLEMS, uri),
     ),
@@ -38,17 +42,17 @@ export function registerTimelines(server: Server): Disposable[] {
   ];
 }
 
-/** Also accepts a timeline, as the server names it in a session. */
 export function timelineOf(log: Uri): Uri {
-  return log.scheme === SCHEME
-    ? log
-    : log.with({ scheme: SCHEME, path: log.path + ALL, query: "" });
+  return log.with({ scheme: SCHEME, path: log.path + ALL, query: "" });
 }
 
 /** One that was not open yet starts at its last turn. The server must be running. */
-export async function openTimeline(uri: Uri, options: TextDocumentShowOptions = {}): Promise<void> {
+export async function openTimeline(
+  uri: Uri,
+  options: TextDocumentShowOptions & { background?: boolean } = {},
+): Promise<void> {
   const wasOpen = tabsOf(uri).length > 0;
-  await commands.executeCommand("vscode.open", uri, { preview: false, ...options });
+  await commands.executeCommand("vscode.open", uri, { preview: false, ...options }, labelOf(uri));
   const editor = window.visibleTextEditors.find((each) => isSame(each.document.uri, uri));
   if (editor && !wasOpen) {
     // An empty line comes before each turn but the first.
@@ -58,6 +62,12 @@ export async function openTimeline(uri: Uri, options: TextDocumentShowOptions = 
     editor.selection = new Selection(heading, heading);
     editor.revealRange(new Range(heading, heading), TextEditorRevealType.InCenterIfOutsideViewport);
   }
+}
+
+/** Every DSH log has the same name, and only its folder tells its tab from the others. */
+function labelOf({ path }: Uri): string | undefined {
+  const named = /([^/]+)\/session(?:\.v\d+)?\.jsonl(?:\.zstd)?(\.[\w.-]+)$/.exec(path);
+  return named ? `${named[1]?.replace(UUID_TAIL, "")}${named[2]}` : undefined;
 }
 
 export function uriOf(tab: Tab): Uri | undefined {

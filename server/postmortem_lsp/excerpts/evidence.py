@@ -7,7 +7,7 @@ from postmortem_lsp.readers.transcript import Transcript
 from postmortem_lsp.trace import Call, Damage, Event
 
 _SUBJECT_LINES = 10
-_OUTPUT_LINES = 16
+OUTPUT_LINES = 16
 _MESSAGE_CHARACTERS = 1200
 _RESULT_LINES = 1000
 
@@ -23,7 +23,7 @@ class Evidence(Struct, frozen=True):
 
 
 def evidence_of(
-    transcript: Transcript, event: Event, output_lines: int = _OUTPUT_LINES
+    transcript: Transcript, event: Event, output_lines: int = OUTPUT_LINES
 ) -> Evidence:
     if type(event) in (Event, Damage):
         return Evidence()

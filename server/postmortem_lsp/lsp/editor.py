@@ -22,6 +22,8 @@ class Abilities(Struct, frozen=True, rename="camel"):
 
     clipboard_command: Annotated[str, Meta(pattern=r"^[\w.-]+$")] | None = None
     command_links: bool = False
+    # Its hovers are small, and start with the diagnostics under the pointer.
+    compact_hovers: bool = False
     # Whether it opens documents in our scheme.
     timelines: bool = False
     turn_ended_notification: bool = False

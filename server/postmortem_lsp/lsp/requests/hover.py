@@ -8,7 +8,7 @@ from lsprotocol import types
 
 from postmortem_lsp.diagnosis.finding import Finding, Report
 from postmortem_lsp.errors import PostmortemError
-from postmortem_lsp.excerpts.evidence import evidence_of
+from postmortem_lsp.excerpts.evidence import OUTPUT_LINES, evidence_of
 from postmortem_lsp.excerpts.inert import markdown_block, markdown_code
 from postmortem_lsp.excerpts.outcomes import STATES, duration, outcome_of
 from postmortem_lsp.excerpts.timeline import kind_of
@@ -25,6 +25,8 @@ from postmortem_lsp.trace import Call, Event, Reply
 
 _MOST_FINDINGS = 5
 _MOST_LINKS = 3
+# What VS Code shows of an output, below the advice, without scrolling.
+_COMPACT_LINES = 4
 _STEP = Phrase("Step {step}", "第 {step} 步")
 _LINE = Phrase("log line {line}", "日志第 {line} 行")
 _EXIT = Phrase("exit {code}", "退出码 {code}")
@@ -40,12 +42,12 @@ _MORE = Phrase("… and {count} more", "……另有 {count} 个")
 def register(connection: Connection, documents: Documents) -> None:
     @connection.on(types.TEXT_DOCUMENT_HOVER)
     async def hover(params: types.HoverParams) -> types.Hover | None:
-        line = params.position.line
-        return await documents.ask_session(params.text_document.uri, lambda p: _hover(p, line))
+        uri, position = params.text_document.uri, params.position
+        return await documents.ask_session(uri, lambda page: _hover(page, position))
 
 
-def _hover(page: SessionPage, line: int) -> types.Hover | None:
-    spot = page.at(line)
+def _hover(page: SessionPage, position: types.Position) -> types.Hover | None:
+    spot = page.at(position.line)
     if spot is None or spot.event is None:
         return None
     report, event = spot.report, spot.event
@@ -55,11 +57,22 @@ def _hover(page: SessionPage, line: int) -> types.Hover | None:
         for prompt in report.turn.prompts[:1]:
             parts += _excerpts(page, page.analysis.transcript, prompt)
     else:
-        # The advice comes before the output, which may need scrolling.
-        parts = [*_verdict(findings, page.editor.language), *_advice(page, report, findings)]
-        parts += _step(page, report, event, findings)
+        language = page.editor.language
+        verdict, advice = _verdict(findings, language), _advice(page, report, findings)
+        facts = _facts(event, language, is_live=report.is_live)
+        if findings and page.editor.abilities.compact_hovers and _is_marked(page, event, position):
+            # The editor has put the diagnostic on top, so the verdict can wait.
+            parts = [*advice, *_evidence(page, event, findings, _COMPACT_LINES), facts, *verdict]
+        else:
+            # The advice comes before the output, which may need scrolling.
+            parts = [*verdict, *advice, facts, *_evidence(page, event, findings, OUTPUT_LINES)]
     value = "\n\n".join(filter(None, parts))
     return types.Hover(contents=types.MarkupContent(kind=types.MarkupKind.Markdown, value=value))
+
+
+def _is_marked(page: SessionPage, event: Event, position: types.Position) -> bool:
+    marked = page.range_at(position.line)
+    return page.line_of(event) == position.line and marked.start <= position <= marked.end
 
 
 def _verdict(findings: list[Finding], language: Language) -> Iterator[str]:
@@ -91,20 +104,19 @@ def _turn(page: SessionPage, report: Report) -> Iterator[str]:
     yield _joined(STATES[report.state].say(language), duration(turn.time, turn.last_time), counts)
 
 
-def _step(
-    page: SessionPage, report: Report, event: Event, findings: list[Finding]
+def _evidence(
+    page: SessionPage, event: Event, findings: list[Finding], lines: int
 ) -> Iterator[str]:
     language, transcript = page.editor.language, page.analysis.transcript
-    yield _facts(event, language, is_live=report.is_live)
-    yield from _excerpts(page, transcript, event)
+    yield from _excerpts(page, transcript, event, lines)
     for finding in findings[:1]:
         scene, shown = scene_of(page.analysis, finding)
         if finding.source and shown is not finding.events[-1]:
             yield _IN_CHILD.say(language, facts=_facts(shown, language))
-            yield from _excerpts(page, scene, shown)
+            yield from _excerpts(page, scene, shown, lines)
         elif finding.related and not isinstance(event, Call):
             yield _EVIDENCE.say(language, facts=_facts(finding.related[-1], language))
-            yield from _excerpts(page, transcript, finding.related[-1])
+            yield from _excerpts(page, transcript, finding.related[-1], lines)
 
 
 def _title(finding: Finding, language: Language, emphasis: str = "") -> str:
@@ -125,11 +137,13 @@ def _facts(event: Event, language: Language, *, is_live: bool = False) -> str:
     return _joined(*facts, _LINE.say(language, line=event.line))
 
 
-def _excerpts(page: SessionPage, transcript: Transcript, event: Event) -> Iterator[str]:
+def _excerpts(
+    page: SessionPage, transcript: Transcript, event: Event, lines: int = OUTPUT_LINES
+) -> Iterator[str]:
     if not page.editor.settings.excerpts:
         return
     try:
-        evidence = evidence_of(transcript, event)
+        evidence = evidence_of(transcript, event, lines)
     except PostmortemError:  # a subagent's log has just gone
         return
     is_command = isinstance(event, Call) and event.command is not None
