@@ -22,9 +22,7 @@ class Evidence(Struct, frozen=True):
     body: str = ""
 
 
-def evidence_of(
-    transcript: Transcript, event: Event, output_lines: int = OUTPUT_LINES
-) -> Evidence:
+def evidence_of(transcript: Transcript, event: Event, output_lines: int = OUTPUT_LINES) -> Evidence:
     if type(event) in (Event, Damage):
         return Evidence()
     if not isinstance(event, Call):
