@@ -14,7 +14,6 @@ from postmortem_lsp.cli.options import LANGUAGE_KEY
 from postmortem_lsp.errors import PostmortemError
 from postmortem_lsp.language import Phrase
 from postmortem_lsp.logs.limits import NO_MEMORY
-from postmortem_lsp.memory import tune_memory
 from postmortem_lsp.settings import locale_language
 
 # Each command and its module, in the order of `--help`.
@@ -92,7 +91,6 @@ def postmortem() -> None:
 
 
 def main() -> NoReturn:
-    tune_memory()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -122,6 +122,8 @@ def _launched_by(name: str, words: list[str], index: int) -> int:
 
 
 def _program_name(word: str) -> str:
+    if word.isalpha() and word.islower():
+        return _ALIASES.get(word, word)
     name = word.replace("\\", "/").rpartition("/")[2].lower()
     if name.endswith((".exe", ".cmd", ".bat")):
         name = name[:-4]

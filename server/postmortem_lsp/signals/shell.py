@@ -48,13 +48,16 @@ def split(line: str) -> list[Simple]:
             break
         position, text = token.end(), token[0]
         if token.lastgroup == "word":
-            word = text.replace("'", "").replace('"', "")
-            if not simples[-1].words:
-                simples[-1].starts_quoted = text[0] in "'\"@"
-            if redirect in ("<<", "<<-"):
-                heredocs.append((simples[-1], word.lstrip("\\")))
+            simple, word = simples[-1], text.replace("'", "").replace('"', "")
+            if not simple.words:
+                simple.starts_quoted = text[0] in "'\"@"
+            if not redirect:
+                simple.words.append(word)
+                simple.discards_errors |= word.endswith("SilentlyContinue")
+            elif redirect in ("<<", "<<-"):
+                heredocs.append((simple, word.lstrip("\\")))
             else:
-                _add_word(simples[-1], word, redirect)
+                _add_target(simple, word, redirect)
             redirect = ""
         elif token.lastgroup == "redirect":
             redirect = text
@@ -66,11 +69,8 @@ def split(line: str) -> list[Simple]:
     return [simple for simple in simples if simple.words or simple.writes]
 
 
-def _add_word(simple: Simple, word: str, redirect: str) -> None:
-    if not redirect:
-        simple.words.append(word)
-        simple.discards_errors |= word.endswith("SilentlyContinue")
-    elif word in _NOWHERE:
+def _add_target(simple: Simple, word: str, redirect: str) -> None:
+    if word in _NOWHERE:
         simple.discards_errors |= redirect[0] in "2&*"
     elif redirect.endswith(">") and not word.startswith("/dev/"):
         simple.writes.append(word)

@@ -4,6 +4,7 @@ Output can imitate them, so they count only at the very end, where DSH adds no l
 """
 
 import re
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -94,8 +95,10 @@ def read_marker(trailer: Trailer, marker: str) -> None:
     )
 
 
+# Nearly every command settles in the same few words.
+@lru_cache(16)
 def job_trailer(status: str, detail: str | None) -> Trailer:
-    """The same facts as `job/settled` gives them."""
+    """The same facts as `job/settled` gives them. Not to be changed."""
     trailer = Trailer("")
     read_marker(trailer, f"[status: {status}, {detail}]")
     return trailer

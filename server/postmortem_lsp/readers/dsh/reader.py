@@ -1,7 +1,7 @@
 """From the lines of a DSH log to a trace."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from postmortem_lsp.logs.rows import ROW_ERRORS, mended
 from postmortem_lsp.readers import facts
@@ -21,6 +21,8 @@ from postmortem_lsp.trace import (
     Session,
     Turn,
 )
+
+_Event = TypeVar("_Event", bound=Event)
 
 _CHILD_FAILED = ("failed before it finished", "ran out of room", "declined")
 _LONGEST_DELAY_MS = 10**9
@@ -98,9 +100,9 @@ class DshReader:
             rows.ChildNamed: lambda row: calls.child_named(row.data.child_id or ""),
         }
 
-    def _place(self, row: rows.Row, step: int = 0) -> dict[str, Any]:
+    def _new(self, kind: type[_Event], row: rows.Row, step: int = 0) -> _Event:
         step = step if step > 0 else self._current.step
-        return {"line": self._line, "step": step, "seq": row.seq, "time": row.time}
+        return kind(line=self._line, step=step, seq=row.seq, time=row.time)
 
     def _enter(self, row: rows.Row, data: rows.InTurn | rows.MessageData) -> Turn:
         """Make the turn that `data` names the current one."""
@@ -169,17 +171,19 @@ class DshReader:
         if isinstance(row.surface_op, dict):
             return
         if source.kind == "user":
-            turn.prompts.append(Prompt(**self._place(row), digest=digest(text.strip())))
+            turn.prompts.append(self._new(Prompt, row))
+            turn.prompts[-1].digest = digest(text.strip())
         elif source.kind == "subagent-settled":
-            notice = Call(**self._place(row), tool="subagent", action="delegate", status="ok")
-            notice.result, notice.ends_child = Event(**self._place(row)), True
+            notice = self._new(Call, row)
+            notice.tool, notice.action, notice.status = "subagent", "delegate", "ok"
+            notice.result, notice.ends_child = self._new(Event, row), True
             notice.child = shareable_id(source.sender_session_id or "", names.SESSION_ID)
             if any(words in text[:200].partition(".")[0] for words in _CHILD_FAILED):
                 notice.status, notice.cause = "failed", "subagent-failed"
             turn.calls.append(notice)
         elif "job" in (source.plugin or source.kind):
-            notice = Call(**self._place(row), tool="job", action="poll")
-            notice.result = Event(**self._place(row))
+            notice = self._new(Call, row)
+            notice.tool, notice.action, notice.result = "job", "poll", self._new(Event, row)
             if self._calls.jobs.notified(notice, text):
                 turn.calls.append(notice)
 
@@ -190,7 +194,7 @@ class DshReader:
         turn = self._enter(row, data)
         content = (data.message or data).content
         blocks = [] if isinstance(content, str) else content
-        reply = Reply(**self._place(row, data.step))
+        reply = self._new(Reply, row, data.step)
         for block in blocks:
             reply.has_calls |= block.type == "tool-call"
             reply.has_reasoning |= block.type == "reasoning" and bool(block.text)
@@ -215,7 +219,7 @@ class DshReader:
 
     def _request_failed(self, row: rows.Row, data: rows.InTurn, failure: rows.Failure) -> None:
         turn = self._enter(row, data)
-        turn.failed_requests.append(FailedRequest(**self._place(row, data.step)))
+        turn.failed_requests.append(self._new(FailedRequest, row, data.step))
         endings.describe_failure(turn.failed_requests[-1], failure)
 
     def _retry_planned(self, row: rows.RetryPlanned) -> None:
@@ -223,13 +227,10 @@ class DshReader:
         failed = self._enter(row, data).failed_requests
         if not failed or failed[-1].retry or failed[-1].step != data.step:
             self._request_failed(row, data, data.failure)
-        failed[-1].retry = Retry(
-            **self._place(row, data.step),
-            mode="always" if data.mode == "always" else "normal",
-            attempt=data.retry,
-            limit=data.max_retries,
-            delay_ms=round(min(data.delay_ms, _LONGEST_DELAY_MS)),
-        )
+        failed[-1].retry = retry = self._new(Retry, row, data.step)
+        retry.mode = "always" if data.mode == "always" else "normal"
+        retry.attempt, retry.limit = data.retry, data.max_retries
+        retry.delay_ms = round(min(data.delay_ms, _LONGEST_DELAY_MS))
 
     def _retry_started(self, row: rows.RetryStarted) -> None:
         failed = self._current.failed_requests
@@ -237,24 +238,26 @@ class DshReader:
             failed[-1].retry.started = True
 
     def _compaction_end(self, row: rows.CompactionEnd) -> None:
-        cause = "compaction-failed" if row.data.error else None
-        self._current.compactions.append(Compaction(**self._place(row), cause=cause))
+        compaction = self._new(Compaction, row)
+        compaction.cause = "compaction-failed" if row.data.error else None
+        self._current.compactions.append(compaction)
 
     def _tool_call(self, row: rows.ToolCall) -> None:
         data = row.data
         turn = self._enter(row, data)
-        call = Call(**self._place(row, data.step))
+        call = self._new(Call, row, data.step)
         self._calls.called(turn, call, (data.call_id or "").strip(), data.name, data.arguments)
 
     def _tool_result(self, row: rows.ToolResult) -> None:
         # Pruning writes old results again, to replace them in the model's view.
         if not isinstance(row.surface_op, dict):
             turn = self._enter(row, row.data)
-            self._calls.returned(turn, Event(**self._place(row, row.data.step)), row.data)
+            self._calls.returned(turn, self._new(Event, row, row.data.step), row.data)
 
     def _nested_start(self, row: rows.NestedStart) -> None:
-        call, data = Call(**self._place(row), nested=True), row.data
+        call, data = self._new(Call, row), row.data
+        call.nested = True
         self._calls.called(self._current, call, data.sub_call_id, data.name, data.arguments)
 
     def _nested_end(self, row: rows.NestedEnd) -> None:
-        self._calls.nested_returned(self._current, Event(**self._place(row)), row.data)
+        self._calls.nested_returned(self._current, self._new(Event, row), row.data)

@@ -17,6 +17,9 @@ class Sequence:
     def advance(self, row: Row) -> str | None:
         """The cause of the break at this row, if there is one."""
         seq, is_packed = row.seq, False
+        if seq == self._next and self._is_exact and self._is_whole_log:
+            self._next += 1
+            return None
         if seq is None and isinstance(row, OtherRow):
             seq, is_packed = row.seq0, True
         if seq is None:
