@@ -24,7 +24,7 @@ _OWN_SETTINGS = ("POSTMORTEM_", "XDG_", "DSH_", "CLAUDE_", "CODEX_")
 @click.argument("parts", nargs=-1, type=click.Choice(list(_PARTS)))
 @click.option("--keep", type=Path, help="A folder in which to keep the logs for next time.")
 def main(parts, keep):
-    """Time the named parts, or all of them. Needs Linux or macOS, and 1 GB of disk."""
+    """Time the named parts, or all of them. Needs Linux or macOS, and 2 GB of disk."""
     with tempfile.TemporaryDirectory() as scratch:
         _isolate(scratch)
         shelf = Shelf((keep or Path(scratch, "logs")).absolute())
