@@ -20,6 +20,7 @@ _UNREADABLE = Phrase("the log cannot be read: {reason}", "无法读取日志：{
 _NOT_REGULAR = Phrase(
     "the log is not a regular file; save it to one first", "日志不是普通文件，请先保存为文件"
 )
+_NO_DIRECTORY = Phrase("the current directory no longer exists", "当前目录已不存在")
 
 _Answer = TypeVar("_Answer")
 _memory: ContextVar[dict[object, Any] | None] = ContextVar("memory", default=None)
@@ -48,6 +49,13 @@ def remembered(ask: Callable[[Path], _Answer]) -> Callable[[Path], _Answer]:
         return memory[ask, path]
 
     return answer
+
+
+def absolute(name: str | os.PathLike[str]) -> Path:
+    try:
+        return Path(name).absolute()
+    except FileNotFoundError as error:
+        raise PostmortemError(_NO_DIRECTORY) from error
 
 
 def status(path: Path) -> os.stat_result:
@@ -100,13 +108,13 @@ def plain_error(error: OSError) -> PostmortemError:
 @contextmanager
 def opened(path: Path) -> Iterator[IO[bytes]]:
     with _plain_errors():
-        holder = _on_disk(path)
-        if not stat.S_ISREG(holder.stat().st_mode):
-            raise PostmortemError(_NOT_REGULAR)
-        if holder == path:
+        if path.is_file():
             with path.open("rb") as file:
                 yield file
             return
+        holder = _on_disk(path)
+        if not stat.S_ISREG(holder.stat().st_mode):
+            raise PostmortemError(_NOT_REGULAR)
         parts = path.relative_to(holder).parts
         if not is_folder(holder) or parts not in (zipped := _zip(holder)).members:
             raise PostmortemError(_MISSING)

@@ -105,8 +105,23 @@ class Children:
                 return None
             if path not in family.logs:
                 family.logs[path] = files.modified(path)
-                family.read[path] = Transcript(path)
+                family.read[path] = transcript_of(path)
         return family.read.get(path)
+
+
+def transcript_of(log: Path) -> Transcript:
+    """A scan needs a subagent's log twice: for its own row, and for its parent's."""
+    if kept := _kept_for_second_use(log):
+        return kept.pop()
+    transcript = Transcript(log)
+    if transcript.session.is_subagent:
+        kept.append(transcript)
+    return transcript
+
+
+@files.remembered
+def _kept_for_second_use(log: Path) -> list[Transcript]:
+    return []
 
 
 @files.remembered

@@ -1,5 +1,6 @@
 """Spreading a scan's reading over processes, and outliving one that crashes."""
 
+import gc
 import os
 import signal
 import sys
@@ -106,6 +107,7 @@ def _start_worker() -> None:
     # Ctrl-C is for the scan to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     tune_memory()
+    gc.freeze()  # what the parent had is never garbage here
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 

@@ -84,7 +84,7 @@ class DshReader:
             rows.TurnEnd: self._turn_end,
             rows.UserMessage: self._user_message,
             rows.AssistantMessage: self._assistant_message,
-            rows.AssistantChunk: lambda row: self._stream_ended(row, row.data, row.data),
+            rows.AssistantChunk: self._assistant_chunk,
             rows.Attempt: self._attempt,
             rows.RetryPlanned: self._retry_planned,
             rows.RetryStarted: self._retry_started,
@@ -207,6 +207,10 @@ class DshReader:
             )
         turn.replies.append(reply)
         self._calls.announced(blocks, self._line)
+
+    def _assistant_chunk(self, row: rows.AssistantChunk) -> None:
+        if (chunk := row.data.chunk) and chunk.reason:
+            self._stream_ended(row, row.data, row.data)
 
     def _attempt(self, row: rows.Attempt) -> None:
         if row.data.stream:

@@ -11,7 +11,7 @@ from postmortem_lsp.signals.digests import digest
 from postmortem_lsp.trace import UNKNOWN_TOOL, Call
 
 # Arguments that built-in tools only show to people. Another tool's may be its real input.
-_LABELS = ("description", "justification")
+_LABELS = frozenset(("description", "justification"))
 # Refusals come with no code, nor do nested calls before v4: DSH's own sentences tell them apart.
 _UNCODED = {
     "no sandbox backend is usable": "sandbox-unavailable",
@@ -56,11 +56,12 @@ def describe(call: Call, name: str, raw: object) -> dict[str, Any]:
         return arguments
     if name == "str_replace_editor" and line == "view":
         call.action = "read"
-    labels = _LABELS if name in names.ACTIONS else ()
-    path = string_at(arguments, "file_path", "path")
-    meant = {key: value for key, value in arguments.items() if key not in labels}
+    path, meant = string_at(arguments, "file_path", "path"), arguments
+    if name in names.ACTIONS and not _LABELS.isdisjoint(arguments):
+        meant = {key: value for key, value in arguments.items() if key not in _LABELS}
     facts.describe_tool(call, meant, [path] if path else [])
-    if payload := string_at(arguments, "prompt", "old_string", "old_str"):
+    has_payload = call.action in ("change", "delegate")
+    if has_payload and (payload := string_at(arguments, "prompt", "old_string", "old_str")):
         call.payload = digest(payload.strip())
     return arguments
 
