@@ -63,6 +63,10 @@ class Check(Struct, frozen=True):
     targets: frozenset[tuple[Digest, ...]] = frozenset()
     filters: frozenset[Digest] = frozenset()
     folder: Digest | None = None
+    # Options that make it check more than usual, as `-race` and `--features tls` do.
+    modes: frozenset[Digest] = frozenset()
+    # Whether it asks a formatter if there is anything to rewrite.
+    formats: bool = False
 
 
 class Command(Struct, frozen=True):
@@ -76,6 +80,8 @@ class Command(Struct, frozen=True):
     words: frozenset[Digest] = frozenset()
     reads: tuple[File, ...] = ()
     writes: tuple[File, ...] = ()
+    # The formatters that it has rewrite files.
+    formatters: tuple[str, ...] = ()
     # A pipe, `||` or `;` throws away the exit status of something that matters.
     hides_status: bool = False
     waits: bool = False

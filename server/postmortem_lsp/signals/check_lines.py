@@ -158,6 +158,15 @@ BUILD_ERRORS = (
     ("CMake Error", r"CMake Error(?: at |: )"),
 )
 
+# What only the compiler says, even when a linter started it.
+COMPILER_ERRORS = (
+    ("error[E", r"error\[E\d{4}\]: "),
+    (
+        ".go:",
+        r"(?:vet: )?\S+\.go:\d+:\d+: (?:undefined: |cannot use |syntax error|.* and not used)",
+    ),
+)
+
 BUILD_PASSED = (
     ("BUILD SUCCESS", r"(?:\[INFO\] )?BUILD SUCCESS(?:$|FUL in )"),
     ("Build succeeded", r"Build succeeded(?:\.$| in | with \d+ warning)"),

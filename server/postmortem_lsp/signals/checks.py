@@ -67,6 +67,7 @@ _FILTER_OPTIONS = frozenset(
     """-k -m -t -g -run --grep --filter --tests --testNamePattern --test-name-pattern --deselect
     --ignore --exclude --skip --test --package --workspace -Dtest --select""".split()
 )
+_FILTERS_IN = {"cargo": ("-p", "--doc"), "npm": ("-w",), "pnpm": ("-F",), "mvn": ("-pl",)}
 _VALUE_OPTIONS = frozenset(
     """-n -c -o -p -s -j -f -W -I -C --tb --config --rootdir --maxfail --timeout --reporter --color
     --cov --cov-report --project --prefix --target --features --output-format --format --python
@@ -80,7 +81,9 @@ _FLAGS_IN = {
     **dict.fromkeys(("npm", "pnpm", "yarn"), ("-s",)),
     **dict.fromkeys(("gcc", "g++", "cc", "clang", "clang++"), ("-c", "-g")),
     "mvn": ("-o",),
+    "cargo": ("--workspace",),
 }
+ALL_FEATURES = digest(("--all-features",))
 _SKIPS_TESTS = ("--no-run", "-DskipTests", "-Dmaven.test.skip")
 # What a package manager does itself. Anything else is the name of a task.
 _NO_TASKS = frozenset("install add i remove uninstall rm update create init link help".split())
@@ -120,25 +123,41 @@ def check_of(launch: Launch, folder: Digest | None) -> Check | None:
     is_task = program in _TASK_RUNNERS or launch.is_script
     targets = frozenset(filter(None, map(_components, operands)))
     name = None if launch.is_script and program not in CHECK_PROGRAMS else program
-    return Check(kind, name, family, is_task, targets, frozenset(filters), folder)
+    modes = _modes(launch) if program in ("go", "cargo") else frozenset()
+    return Check(
+        kind, name, family, is_task, targets, frozenset(filters), folder, modes, _formats(launch)
+    )
 
 
 def _selection(launch: Launch) -> tuple[list[str], list[Digest]]:
     operands, filters = [], []
-    flags = _FLAGS_IN.get(launch.program, ())
+    flags, own_filters = _FLAGS_IN.get(launch.program, ()), _FILTERS_IN.get(launch.program, ())
     arguments = iter(launch.arguments)
     for argument in arguments:
         option, has_value, value = argument.partition("=")
         if not argument.startswith("-"):
             if not has_value and not argument.isdigit() and not argument.startswith("+"):
                 operands.append(argument)
-        elif option in _FILTER_OPTIONS and option not in flags:
+        elif option in own_filters or (option in _FILTER_OPTIONS and option not in flags):
             filters.append(digest((option, value if has_value else next(arguments, ""))))
         elif (argument in _VALUE_OPTIONS and argument not in flags) or (
             launch.program == "gradle" and argument == "-x"
         ):
             next(arguments, None)
     return operands, filters
+
+
+def _modes(launch: Launch) -> frozenset[Digest]:
+    modes = []
+    arguments = iter(launch.arguments)
+    for argument in arguments:
+        option, has_value, value = argument.partition("=")
+        if option in ("-race", "--all-features"):
+            modes.append(digest((option,)))
+        elif option in ("-tags", "--features"):
+            names = (value if has_value else next(arguments, "")).replace(",", " ").split()
+            modes += [digest((option, name)) for name in names]
+    return frozenset(modes)
 
 
 def _kind_of_task(program: str, tasks: list[str]) -> CheckKind | None:
@@ -172,11 +191,24 @@ def _words_in(name: str) -> list[str]:
     return [word.lower() for word in compiled(r"[A-Z]*[a-z\d]+|[A-Z]+").findall(name[:200])]
 
 
+def _formats(launch: Launch) -> bool:
+    is_formatter = launch.program in ("black", "isort", "prettier")
+    return is_formatter or launch.arguments[:1] in (["format"], ["fmt"])
+
+
 def _only_rewrites(launch: Launch) -> bool:
     """A formatter checks nothing unless it is told to."""
-    formats = launch.program in ("black", "isort", "prettier")
-    formats |= launch.arguments[:1] in (["format"], ["fmt"])
-    return formats and not any(word.startswith(("--check", "--diff")) for word in launch.arguments)
+    return _formats(launch) and not any(
+        word.startswith(("--check", "--diff")) for word in launch.arguments
+    )
+
+
+def formatter_of(launch: Launch) -> str | None:
+    """The well-known formatter that this has rewrite files."""
+    if launch.program not in CHECK_PROGRAMS or not _only_rewrites(launch):
+        return None
+    only_prints = launch.program == "prettier" and {"--write", "-w"}.isdisjoint(launch.arguments)
+    return None if only_prints else launch.program
 
 
 def _components(target: str) -> tuple[Digest, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from postmortem_lsp.signals import scripts, shell, statuses
-from postmortem_lsp.signals.checks import check_of
+from postmortem_lsp.signals.checks import check_of, formatter_of
 from postmortem_lsp.signals.digests import digest, file_of
 from postmortem_lsp.signals.launchers import SHELLS, Launch, launch_of
 from postmortem_lsp.signals.operands import files_among, operands_of
@@ -14,6 +14,8 @@ from postmortem_lsp.trace import Command, Digest
 
 # Among a command's words if its output ends with the exit status that it hides.
 PRINTS_STATUS = digest(("$?",))
+# Among its words if it tells Git not to run the project's hooks.
+SKIPS_HOOKS = digest(("--no-verify",))
 
 _FETCHERS = frozenset(("curl", "wget", "invoke-webrequest", "iwr", "invoke-restmethod", "irm"))
 _WITH_SUBCOMMANDS = frozenset(("gh", "docker", "kubectl"))
@@ -40,6 +42,8 @@ def command_of(line: str, directory: str | None = None) -> Command:
     words = [digest(w) for part in (*active, *looks) for w in (part.launch.program, *part.operands)]
     if is_compound and statuses.prints_status(parts):
         words.append(PRINTS_STATUS)
+    if "--no-verify" in line:
+        words.append(SKIPS_HOOKS)
     return Command(
         purpose=_purpose(active, bool(checks), bool(writes)),
         program=public_name(named[-1].launch.program) if len(named) == 1 else None,
@@ -48,6 +52,7 @@ def command_of(line: str, directory: str | None = None) -> Command:
         words=frozenset(words),
         reads=tuple([file_of(path) for path in reads if path not in own_logs]),
         writes=tuple(map(file_of, writes)),
+        formatters=tuple([name for part in active if (name := formatter_of(part.launch))]),
         hides_status=is_compound and statuses.hides_status(parts),
         waits="wait" in [part.role for part in parts],
         probe=statuses.probe_of(parts),

@@ -187,6 +187,7 @@ COMMAND_SYNTAX = (
     ("is not a git command", r"git: '.*' is not a git command"),
     ("issing script", r".{0,30}[Mm]issing script: "),
     ("' not found in ", r"Task '.*' not found in (?:root )?project"),  # gradle
+    ("package ID spec", r"error: package ID specification .* did not match"),  # cargo
     ("No rule to make", r"\w*make: \*\*\* No rule to make target .[\w-]+.\.  Stop"),
     ("Unmatched ", r"\w+: Unmatched "),
     ("sed: -e ", r"sed: -e (?:expression|表达式)"),

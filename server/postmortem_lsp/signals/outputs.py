@@ -67,6 +67,11 @@ def check_verdict(output: str) -> Verdict | None:
     return next((Verdict(kind, True) for kind, lines in _PASSED if shows(text, lines)), None)
 
 
+def passed_lint(output: str) -> bool:
+    text = ends_of(output)
+    return shows(text, check_lines.LINT_PASSED) and not shows(text, check_lines.LINT_FAILED)
+
+
 def after_last_failure(output: str) -> str:
     """What follows the last summary of failed tests, if that includes a passing one."""
     text = ends_of(output)
@@ -217,6 +222,8 @@ def _check_cause(text: str, kind: CheckKind, check: CheckKind | None) -> str:
     """The cause when a check reported failure. What its failing tests print is no root."""
     if kind == "test" and shows(text, check_lines.TESTS_NOT_LOADED):
         return _error_cause(text, ("missing-dependency",)) or "test-failure"
+    if kind != "test" and check == "lint" and shows(text, check_lines.COMPILER_ERRORS):
+        return "build-failure"
     if kind == "build":
         if "include <" in text and compiled(_NO_HEADER).search(text):
             return "missing-dependency"

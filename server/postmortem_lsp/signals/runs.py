@@ -12,6 +12,7 @@ CHECK_CAUSES: dict[str, CheckKind] = {
 }
 _CAUSE_OF_KIND = {kind: cause for cause, kind in CHECK_CAUSES.items()}
 _BROKEN_PIPE = 141
+_KILLED_EXITS = (137, 143, 144)
 _CURL_NETWORK_EXITS = (5, 6, 7, 18, 28, 35, 52, 55, 56, 60)
 _UNKNOWN_COMMAND = Command("run")
 
@@ -26,12 +27,18 @@ def judge_run(call: Call, output: str, exit_code: int | None, cause: str | None 
         call.status, call.passed = "ok", ()  # an errand stays unparsed
         return
     command = call.command or _UNKNOWN_COMMAND
-    if cause:
+    if command.program == "pkill" and (exit_code in _KILLED_EXITS or cause == "killed-by-signal"):
+        call.status = "ok"  # `pkill -f` also matches the shell that runs it
+    elif cause:
         call.status, call.cause, call.failed = "failed", cause, command.checks
     elif exit_code == 0 and not command.hides_status:
         call.status, call.passed = "ok", command.checks
         if call.passed and outputs.ran_no_tests(output):
             call.passed = tuple(check for check in call.passed if check.kind != "test")
+        task = call.passed[-1] if call.passed else None
+        if task and task.is_task and task.kind != "lint" and outputs.passed_lint(output):
+            # `make check` and its like also run linters.
+            call.passed = (Check("lint", None, task.family, True, folder=task.folder), *call.passed)
     elif exit_code in (0, _BROKEN_PIPE):
         call.status = "ok"
         if command.purpose != "look":

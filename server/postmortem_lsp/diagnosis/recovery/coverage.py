@@ -3,6 +3,7 @@
 from collections import defaultdict
 from itertools import islice
 
+from postmortem_lsp.signals.checks import ALL_FEATURES
 from postmortem_lsp.trace import Call, Check, CheckKind, Digest
 
 # Running these languages' tests compiles the code.
@@ -45,9 +46,15 @@ def _is_alike(passed: Check, failed: Check) -> bool:
         return False
     if passed.family and failed.family and passed.family != failed.family:
         return False
+    # A task may turn on any mode.
+    if not (passed.modes >= failed.modes or ALL_FEATURES in passed.modes or passed.is_task):
+        return False
     if passed.kind != failed.kind:
         compiles = (passed.family or failed.family) in _COMPILED
         return compiles and (passed.kind, failed.kind) == ("test", "build")
-    # One linter's silence says nothing of another's complaints.
-    same_tool = passed.program == failed.program or passed.is_task or failed.is_task
-    return passed.kind != "lint" or same_tool
+    if passed.is_task or failed.is_task:
+        return True
+    # One linter's silence says nothing of another's complaints, nor unit tests of a browser's.
+    if passed.kind == "lint" or "playwright" in (passed.program, failed.program):
+        return (passed.program, passed.formats) == (failed.program, failed.formats)
+    return True

@@ -63,6 +63,7 @@ class Later:
             yield "purpose", call.command.purpose
             yield from (("goal", goal) for goal in call.command.goals)
             yield from (("ran", check.kind) for check in call.command.checks)
+            yield from (("formatted", program) for program in call.command.formatters)
             if call.command.purpose == "run" and call.command.program not in _ERRANDS:
                 yield "ran-project"
         if call.ends_child:

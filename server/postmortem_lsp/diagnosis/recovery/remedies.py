@@ -1,11 +1,14 @@
 """For each sort of failed call, the later deeds that make it good."""
 
+from msgspec import structs
+
 from postmortem_lsp.diagnosis.causes.families import BAD_CALLS, MISSPELT, NOT_ALLOWED
 from postmortem_lsp.diagnosis.finding import Resolution
 from postmortem_lsp.diagnosis.recovery.commands import of_command
 from postmortem_lsp.diagnosis.recovery.later import LISTERS, MODE_CHANGERS, Later, around, fixed
+from postmortem_lsp.signals.commands import SKIPS_HOOKS
 from postmortem_lsp.signals.runs import CHECK_CAUSES
-from postmortem_lsp.trace import Call
+from postmortem_lsp.trace import Call, Check
 
 # A failed look that this many good steps follow held nothing up.
 _STEPS_TO_MOVE_ON = 4
@@ -40,11 +43,12 @@ def _of_bad_call(call: Call, cause: str, later: Later) -> Resolution | None:
 
 
 def _of_check(call: Call, cause: str, later: Later) -> Resolution | None:
-    passes = [later.passes.covering(check) for check in call.failed]
+    passes = [_clearing(check, cause, later) for check in call.failed]
     if all(passes):
         return fixed(passes[-1])
     # A script or a commit that ran a check of its own has passed it once it succeeds.
-    if call.command and not call.command.checks and (done := later.aiming(call.command, "goal")):
+    done = later.aiming(call.command, "goal") if call.command and not call.checks else None
+    if done and not (done.command and SKIPS_HOOKS in done.command.words):
         return fixed(done)
     if cause == "test-failure":
         return None
@@ -55,6 +59,16 @@ def _of_check(call: Call, cause: str, later: Later) -> Resolution | None:
     if cause in (*MISSPELT, "file-not-found", "no-tests-ran"):
         return around(later.first(("ran", kind)))
     return fixed(later.first(*(("verdict", kind, verdict) for verdict in CHECK_CAUSES)))
+
+
+def _clearing(check: Check, cause: str, later: Later) -> Call | None:
+    if passed := later.passes.covering(check):
+        return passed
+    if (check.kind, cause) == ("lint", "build-failure"):
+        # The linter got no further than compiling.
+        return later.passes.covering(structs.replace(check, kind="build"))
+    # A formatter that has rewritten the files has nothing left to object to.
+    return later.first(("formatted", check.program)) if check.formats else None
 
 
 def _of_look(call: Call, cause: str, later: Later) -> Resolution | None:

@@ -6,12 +6,15 @@ from itertools import groupby
 from postmortem_lsp.diagnosis.case import Failure
 from postmortem_lsp.diagnosis.causes.families import LACKING
 from postmortem_lsp.diagnosis.finding import ChildFinding, Finding, Report, Resolution
-from postmortem_lsp.diagnosis.recovery.later import Later
+from postmortem_lsp.diagnosis.recovery.later import LISTERS, Later
 from postmortem_lsp.diagnosis.recovery.remedies import remedy
-from postmortem_lsp.trace import Call, Turn
+from postmortem_lsp.signals.digests import digest
+from postmortem_lsp.trace import Call, Digest, Turn
 
 # The report on the subagent's turn whose end a call learns, if its log is at hand.
 ChildReports = Callable[[Call], Report | None]
+
+_RM = digest("rm")
 
 
 def failures_in(turn: Turn, child_report: ChildReports) -> list[Failure]:
@@ -49,7 +52,25 @@ def failures_in(turn: Turn, child_report: ChildReports) -> list[Failure]:
             if not (child and call in failed):
                 later.add(call, call)
         later.good_steps += not failures
-    return [failure for failures in failed.values() for failure in failures]
+    failures = [failure for found in failed.values() for failure in found]
+    _spare_proofs_of_removal(failures, turn)
+    return failures
+
+
+def _spare_proofs_of_removal(failures: list[Failure], turn: Turn) -> None:
+    """After `rm x`, an `ls x` that finds nothing has the answer that it hoped for."""
+    misses = {f.call: f for f in failures if f.cause == "file-not-found" and not f.resolution}
+    removed: set[Digest] = set()
+    for call in turn.calls if misses else ():
+        if not (command := call.command):
+            continue
+        if call in misses and command.program in LISTERS:
+            if removed and command.words - {digest(command.program)} <= removed:
+                misses[call].resolution = Resolution("harmless")
+        elif call.status == "ok" and command.program in ("rm", "git") and _RM in command.words:
+            removed |= command.words
+        elif not (call.only_looks or {check.kind for check in call.checks} == {"test"}):
+            removed.clear()  # it may have been meant to make the file anew
 
 
 def _moment(call: Call) -> Hashable:
