@@ -25,3 +25,8 @@ class Phrase(Struct, frozen=True):
 def language_of(locale: str) -> Language:
     """The language for a locale name such as `zh_CN.UTF-8` or `zh-cn`."""
     return "zh" if locale.lower().startswith("zh") else "en"
+
+
+def joined(language: Language, *sentences: str) -> str:
+    """Chinese puts no space between sentences."""
+    return ("" if language == "zh" else " ").join(sentences)

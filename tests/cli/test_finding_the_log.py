@@ -6,7 +6,7 @@ import zipfile
 import pytest
 import zstandard
 
-from tests.support.cli import json_from, refusal_of
+from tests.support.cli import json_from, postmortem, refusal_of
 from tests.support.dsh import DshLog, session_id
 
 
@@ -33,6 +33,9 @@ def test_with_no_log_it_is_the_newest_top_level_session_of_the_project(home, tmp
         os.utime(session.write(project_in(home, work)), (1e9 + age, 1e9 + age))
     assert json_from("export", cwd=work)["sessionId"] == session_id(2)
     assert json_from("export", cwd=work / "src")["sessionId"] == session_id(2)
+    (work / "data.jsonl").write_text('{"a": 1}\n')
+    assert json_from("export", ".", cwd=work)["sessionId"] == session_id(2)
+    assert "not that of one session" in refusal_of("src", cwd=work)
     assert "no session ran in this directory" in refusal_of(cwd=home)
 
 
@@ -42,6 +45,7 @@ def test_a_session_is_found_by_its_id(home):
     wanted = session_id(1 << 100)
     for name in (wanted, wanted.removeprefix("session-")[:8]):
         assert json_from("export", name)["sessionId"] == wanted
+    assert "first eight characters" in refusal_of("0000")
     assert "2 sessions" in refusal_of("session-0000")
     assert "does not exist" in refusal_of(session_id(3))
 
@@ -94,3 +98,43 @@ def test_what_is_no_file_is_named(tmp_path):
     assert "not that of one session" in refusal_of(tmp_path)
     os.mkfifo(tmp_path / "pipe")
     assert "not a regular file" in refusal_of(tmp_path / "pipe")
+
+
+@pytest.mark.parametrize("name", ["-", "/dev/stdin"])
+def test_a_piped_log_is_read_and_no_copy_is_left(tmp_path, monkeypatch, name):
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setenv("TMPDIR", str(scratch))
+    log = DshLog().turn("Mend the fees").fail("QUOTA")
+    for content in (log.plain(), log.compressed()):
+        shown = postmortem("show", name, input=content, encoding=None).stdout
+        assert b"Mend the fees" in shown
+        assert b"provider-quota" in shown
+    assert "empty" in refusal_of(name, input="")
+    assert not list(scratch.iterdir())
+
+
+def test_a_deleted_working_directory_matters_only_to_what_needs_it(home, tmp_path):
+    finished(1 << 100).write(project_in(home, "/srv/app"))
+
+    def deleted():
+        (gone := tmp_path / "gone").mkdir()
+        return {"cwd": gone, "preexec_fn": gone.rmdir}
+
+    for words in ([], ["a.jsonl"], ["."], ["scan", "."], ["scan", "--here"], ["recovery"]):
+        assert "directory no longer exists" in refusal_of(*words, **deleted())
+    for words in ([session_id(1 << 100)], ["scan", "--paths"]):
+        assert postmortem(*words, **deleted()).returncode == 0
+
+
+def test_hints_repeat_an_id_but_never_a_path(home):
+    log = DshLog(number=1 << 100).turn().fail("QUOTA").write(project_in(home, "/srv/app"))
+    assert "postmortem show 00000010\n" in postmortem("00000010").stdout
+    assert "postmortem show LOG\n" in postmortem(log).stdout
+
+
+def test_likely_slips_are_pointed_the_right_way():
+    assert "--turn" in (message := refusal_of("a.jsonl", "private.jsonl"))
+    assert "private" not in message
+    assert "postmortem export" in refusal_of("--json")
+    assert "takes no log" in refusal_of("demo", "lsp")
+    assert "--problems" in postmortem("help", "show").stdout

@@ -40,6 +40,10 @@ _NO_SUCH_COMMAND = Phrase(
     "there is no such log or command; did you mean `postmortem {nearest}`?",
     "没有这个日志或命令；你是想用 `postmortem {nearest}` 吗？",
 )
+_NO_JSON = Phrase(
+    "this command has no --json; `postmortem export` prints the report as JSON",
+    "此命令没有 --json 选项；`postmortem export` 会以 JSON 输出报告",
+)
 _INTERRUPTED = 130
 
 
@@ -56,6 +60,8 @@ class _Commands(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """The command is `report` unless one is named, and its options may come before it."""
+        if args[:1] == ["help"]:
+            args = [*args[1:2], "--help"]
         if args[:1] not in (["--help"], ["-h"], ["--version"]):
             named = next((word for word in args if word in _MODULES), None)
             if named:
@@ -93,14 +99,17 @@ def postmortem() -> None:
 def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+            # A terminal shows only its own encoding. Programs expect UTF-8.
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="replace")
     shared = {LANGUAGE_KEY: locale_language()}
     try:
         sys.exit(postmortem.main(obj=shared, prog_name="postmortem", standalone_mode=False))
     except PostmortemError as error:
         _fail(error.say(shared[LANGUAGE_KEY]))
     except click.ClickException as error:
-        _fail(error.format_message())
+        wants_json = isinstance(error, click.NoSuchOption) and error.option_name == "--json"
+        _fail(_NO_JSON.say(shared[LANGUAGE_KEY]) if wants_json else error.format_message())
     except click.Abort:
         sys.exit(_INTERRUPTED)
     except MemoryError:

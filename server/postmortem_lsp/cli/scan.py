@@ -6,7 +6,6 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -17,6 +16,7 @@ from postmortem_lsp.cli.options import Preferences, with_preferences
 from postmortem_lsp.diagnosis.causes import CAUSES
 from postmortem_lsp.errors import PostmortemError
 from postmortem_lsp.language import Language, Phrase
+from postmortem_lsp.logs import files
 from postmortem_lsp.outputs.records import SessionRecord
 
 if TYPE_CHECKING:
@@ -73,7 +73,7 @@ def scan_command(
     with _progress_bar(language) as progress:
         rows = scan(
             *places,
-            project=Path.cwd() if here else None,
+            project=files.absolute(".") if here else None,
             since=None if since is None else _moment(since),
             causes=[known_cause(name).name for name in causes],
             failed_only=failed,

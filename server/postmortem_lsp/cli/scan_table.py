@@ -4,6 +4,7 @@ import os
 import time
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -11,9 +12,11 @@ import click
 from postmortem_lsp.cli import terminal
 from postmortem_lsp.cli.options import Preferences
 from postmortem_lsp.columns import display_width, pad
+from postmortem_lsp.errors import PostmortemError
 from postmortem_lsp.excerpts.inert import printable
 from postmortem_lsp.excerpts.snippets import fit
 from postmortem_lsp.language import Language, Phrase
+from postmortem_lsp.logs import files
 from postmortem_lsp.outputs.explain import FIXERS
 from postmortem_lsp.sessions import Summary, recurring
 
@@ -53,10 +56,10 @@ _TOTALS = {
 _RECURRING = Phrase("Recurring causes", "反复出现的原因")
 _FIXER = Phrase("Who can fix it: {fixer}. {advice}", "谁能解决：{fixer}。{advice}")
 _ONCE = Phrase("Once each: {causes}", "各出现一次：{causes}")
-_SEE_ONE = Phrase("See one: postmortem SESSION", "查看单个会话：postmortem 会话")
+_SEE_ONE = Phrase("See one: postmortem SESSION", "查看单个会话：postmortem SESSION")
 _SEE_PATHS = Phrase(
     "See one: postmortem LOG (--paths shows the logs)",
-    "查看单个会话：postmortem 日志（--paths 可显示日志路径）",
+    "查看单个会话：postmortem LOG（--paths 可显示日志路径）",
 )
 
 _TERMINAL_ROWS = 30
@@ -169,7 +172,10 @@ def _short_ids(rows: list[Summary]) -> dict[str, str]:
 
 def _path(path: Path) -> str:
     """In a form that a shell takes, and that spares the user's name."""
-    for base, prefix in ((Path.cwd(), ""), (Path.home(), "~" + os.sep)):
+    bases = [(Path.home(), "~" + os.sep)]
+    with suppress(PostmortemError):
+        bases.insert(0, (files.absolute("."), ""))
+    for base, prefix in bases:
         if path != base and path.is_relative_to(base) and base.name:
             return printable(prefix + str(path.relative_to(base))).replace("\n", " ")
     return printable(str(path)).replace("\n", " ")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import click
@@ -22,6 +23,11 @@ _TWO_SELECTORS = Phrase(
     "give --turn or --last-failed, not both", "--turn 和 --last-failed 只能二选一"
 )
 _ONE_TURN = Phrase("this command takes one turn, not a range", "此命令只接受单独一轮，不接受范围")
+_ONE_LOG = Phrase(
+    "this command takes one log; choose a turn with --turn, or list many with `postmortem scan`",
+    "此命令只接受一个日志；选择轮次请用 --turn，查看多个日志请用 `postmortem scan`",
+)
+_DESCRIPTORS = ("/dev/stdin", "/dev/fd/", "/proc/self/fd/")
 
 
 class Target(Struct, kw_only=True):
@@ -45,7 +51,7 @@ def with_target(*, default_turn: str | None = None) -> Callable[[Handler], Handl
     default = default_turn or "the last"
 
     def decorate(handler: Handler) -> Handler:
-        @click.argument("log", required=False)
+        @click.argument("logs", metavar="[LOG]", nargs=-1)
         @click.option("--turn", metavar="N|A-B|all", help=f"Which turns. Default: {default}.")
         @click.option(
             "--last-failed", is_flag=True, help="The last turn with something unresolved."
@@ -55,7 +61,7 @@ def with_target(*, default_turn: str | None = None) -> Callable[[Handler], Handl
         @wraps(handler)
         def command(
             preferences: Preferences,
-            log: str | None,
+            logs: tuple[str, ...],
             turn: str | None,
             last_failed: bool,
             ended: bool,
@@ -63,13 +69,18 @@ def with_target(*, default_turn: str | None = None) -> Callable[[Handler], Handl
         ) -> int | None:
             if turn is not None and last_failed:
                 raise PostmortemError(_TWO_SELECTORS)
+            if len(logs) > 1:
+                raise PostmortemError(_ONE_LOG)
             settings = preferences.settings
+            log = _on_disk(logs[0]) if logs else None
             analysis = analyse(log, ended=ended or None, idle_minutes=settings.idle_minutes)
             selection = select(
                 analysis, default_turn if turn is None else turn, last_failed=last_failed
             )
             base = click.get_current_context().obj.get(COMMAND_KEY)
-            words = [base or "postmortem {verb}" + " LOG" * bool(log)]
+            # A part of the session's id is as shareable as the whole.
+            names = [name if name in analysis.session.id and name[7:] else "LOG" for name in logs]
+            words = [base] if base else ["postmortem {verb}", *names]
             words += ["--last-failed"] * last_failed + [f"--turn {turn}"] * bool(turn)
             target = Target(
                 analysis=analysis,
@@ -84,3 +95,11 @@ def with_target(*, default_turn: str | None = None) -> Callable[[Handler], Handl
         return command
 
     return decorate
+
+
+def _on_disk(log: str) -> str | Path:
+    if log != "-" and not log.startswith(_DESCRIPTORS):
+        return log
+    from postmortem_lsp.cli.piped import saved
+
+    return click.get_current_context().with_resource(saved(log))

@@ -1,6 +1,7 @@
 """Colour and wrapping on a terminal; neither in a pipe."""
 
 import os
+import re
 import sys
 from typing import Any
 
@@ -18,6 +19,11 @@ _STYLES: dict[str, dict[str, Any]] = {
     "quote": {"italic": True},
     "dim": {"dim": True},
 }
+# What a line's continuation is indented past: a bullet, or a finding's severity and step.
+_HANGING = r" *- |\S+ {2,}\S.*? {2,}| +"
+_WIDE = r"\u2e80-\u9fff\uff00-\uffef"
+# What no break may part: a command to copy, a word or a Chinese character, with its punctuation.
+_PIECE = rf"[（“]*(?:postmortem [ -~]+(?=\x1b|$)|[^ {_WIDE}]+|.)[，。；：、！？）”]*(?:\x1b\[0m)? *"
 
 
 def columns() -> int | None:
@@ -50,8 +56,18 @@ def wrap(text: str, indent: str = "") -> str:
 
 
 def _wrapped(line: str, width: int) -> str:
-    plain = click.unstyle(line)
-    is_table_row = "  " in plain
-    if len(plain) <= width or is_table_row or not plain.isascii():
+    if _width(line) <= width:
         return line
-    return click.wrap_text(line, width)
+    start = match[0] if (match := re.match(_HANGING, line)) else ""
+    if 2 * _width(start) > width:
+        start = ""
+    lines, indent = [start], " " * _width(start)
+    for piece in re.findall(_PIECE, re.sub(" {3,}", "  ", line[len(start) :])):
+        if _width(lines[-1] + piece.rstrip()) > width and lines[-1] != start:
+            lines.append(indent)
+        lines[-1] += piece
+    return "\n".join(each.rstrip() for each in lines)
+
+
+def _width(text: str) -> int:
+    return display_width(click.unstyle(text))

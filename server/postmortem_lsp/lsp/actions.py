@@ -9,7 +9,7 @@ from lsprotocol import types
 from msgspec import Struct
 
 from postmortem_lsp.diagnosis.finding import Report
-from postmortem_lsp.language import Phrase
+from postmortem_lsp.language import Phrase, joined
 from postmortem_lsp.lsp.case import Case
 from postmortem_lsp.lsp.pages import SessionPage
 from postmortem_lsp.lsp.protocol import ACTION_COMMAND
@@ -106,7 +106,7 @@ ACTIONS = (
         name="next-step",
         what=Phrase("next step", "下一步"),
         verb=SHOW,
-        prepare=lambda case: " ".join(first_step(case.report, case.language)),
+        prepare=lambda case: joined(case.language, *first_step(case.report, case.language)),
         applies=lambda case: bool(case.report.findings),
     ),
     Action(

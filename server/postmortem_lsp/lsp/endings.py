@@ -4,6 +4,7 @@ import time
 from typing import Any
 
 from postmortem_lsp.diagnosis.finding import Report
+from postmortem_lsp.language import joined
 from postmortem_lsp.lsp.actions import commands_for
 from postmortem_lsp.lsp.pages import Page, SessionPage
 from postmortem_lsp.outputs.headlines import headline_of
@@ -70,6 +71,6 @@ def announcement(report: Report, page: Page, uri: str) -> dict[str, Any]:
         "line": line or 0,
         "turn": report.turn.number,
         "failed": bool(report.findings),
-        "message": " ".join(sentences),
+        "message": joined(language, *sentences),
         "commands": commands,
     }

@@ -1,7 +1,7 @@
 """The one thing to do next."""
 
 from postmortem_lsp.diagnosis.finding import Report
-from postmortem_lsp.language import Language, Phrase
+from postmortem_lsp.language import Language, Phrase, joined
 from postmortem_lsp.outputs.headlines import headline_of
 from postmortem_lsp.outputs.titles import title_of
 
@@ -33,7 +33,8 @@ def next_step(
 ) -> str:
     if not report.findings:
         headline = headline_of(report, language)
-        return f"{headline} {_PROOF.say(language)}" if report.decision == "clean" else headline
+        is_clean = report.decision == "clean"
+        return joined(language, headline, _PROOF.say(language)) if is_clean else headline
     lines = first_step(report, language)
     if report.is_live:
         return "\n".join([*lines, _WAIT.say(language)])

@@ -1,7 +1,7 @@
 """The repair plan, and the handoff that carries its fingerprint."""
 
 from postmortem_lsp.diagnosis.finding import Report
-from postmortem_lsp.language import Language
+from postmortem_lsp.language import Language, joined
 from postmortem_lsp.outputs.records import (
     Action,
     Handoff,
@@ -23,7 +23,9 @@ def plan_of(report: Report, language: Language = "en") -> Plan:
             step=finding.step,
             kind=finding.entry.kind,
             execution="copy_only",
-            action=f"{title_of(finding, language)} {finding.entry.advice.say(language)}",
+            action=joined(
+                language, title_of(finding, language), finding.entry.advice.say(language)
+            ),
             verification=finding.entry.verification.say(language),
         )
         for number, finding in enumerate(distinct.values(), 1)

@@ -5,7 +5,7 @@ from typing import Literal
 
 from postmortem_lsp.columns import display_width, pad
 from postmortem_lsp.diagnosis.finding import Finding, Report
-from postmortem_lsp.language import Language, Phrase
+from postmortem_lsp.language import Language, Phrase, joined
 from postmortem_lsp.outputs.headlines import headline_of
 from postmortem_lsp.outputs.titles import title_of
 
@@ -84,7 +84,7 @@ def _turn(report: Report, language: Language, paint: Paint, command: str) -> Ite
     recovered = paint(phrases[count > 1].say(language, count=count), "dim") if count else ""
     if not findings:
         headline = paint(headline, "ok") if report.decision == "clean" else headline
-        yield f"{headline} {recovered}".rstrip()
+        yield joined(language, headline, recovered).rstrip()
     else:
         yield paint(headline, "heading")
         yield from _table(findings[:_MOST_FINDINGS], language, paint)
@@ -92,7 +92,7 @@ def _turn(report: Report, language: Language, paint: Paint, command: str) -> Ite
             export = command.format(verb="export")
             yield paint(_MORE.say(language, count=hidden, command=export), "dim")
         entry = findings[0].entry
-        advice = f"{entry.advice.say(language)} {entry.verification.say(language)}"
+        advice = joined(language, entry.advice.say(language), entry.verification.say(language))
         yield paint(_NEXT.say(language), "heading") + advice
         if recovered:
             yield recovered

@@ -82,7 +82,7 @@ def status_of(attempt_id: str) -> Status:
 def find_status(log: str | None = None) -> Status:
     """Of a recovery session, else of the newest attempt on a session or in this directory."""
     if log is None:
-        return status_of(_newest_in(Path.cwd()).id)
+        return status_of(_newest_in(files.absolute(".")).id)
     # An attempt's id is enough, even when its log is gone.
     named = [each for each in store.ids() if each.startswith((log, _PREFIX + log))]
     if len(named) == 1 and len(log.removeprefix(_PREFIX)) >= len(short_id(named[0])):

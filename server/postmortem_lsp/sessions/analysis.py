@@ -13,7 +13,7 @@ from postmortem_lsp.diagnosis.finding import Report
 from postmortem_lsp.logs import files
 from postmortem_lsp.readers.transcript import Progress, Transcript
 from postmortem_lsp.sessions.children import Children, Family
-from postmortem_lsp.sessions.locating import locate, newest_in
+from postmortem_lsp.sessions.locating import transcript_of
 from postmortem_lsp.settings import IDLE_MINUTES
 from postmortem_lsp.trace import Call, Session
 
@@ -157,11 +157,11 @@ def analyse(
 ) -> Analysis:
     """Analyse a file, a session folder, an exported zip or the session with that id.
 
-    With no `log`, it is the newest session of the current directory.
+    With no `log`, it is the newest session of the current directory; with a project's folder,
+    the newest that ran there.
     Raises `PostmortemError` if there is no such log, or it cannot be read at all.
     """
-    transcript = newest_in(Path.cwd()) if log is None else Transcript(locate(log))
-    return Analysis(transcript, ended=ended, idle_minutes=idle_minutes)
+    return Analysis(transcript_of(log), ended=ended, idle_minutes=idle_minutes)
 
 
 def analyse_events(events: Iterable[Mapping[str, Any]], *, ended: bool = False) -> Analysis:

@@ -41,7 +41,7 @@ def stamp_of(status: os.stat_result) -> Stamp:
 
 
 def existing(places: Iterable[str | os.PathLike[str]]) -> list[Path]:
-    paths = [Path(os.path.abspath(place)) for place in places]  # noqa: PTH100 (links stay)
+    paths = [Path(os.path.normpath(files.absolute(place))) for place in places]  # links stay
     if not all(map(os.path.lexists, paths)):
         raise PostmortemError(_NO_SUCH_PLACE)
     return paths

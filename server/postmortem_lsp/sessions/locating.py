@@ -28,17 +28,36 @@ _NONE_HERE = Phrase(
     "no session ran in this directory; name a log, or try `postmortem scan` or `postmortem demo`",
     "此目录下没有运行过会话；请指定日志，或试试 `postmortem scan`、`postmortem demo`",
 )
+_SHORT_ID = Phrase(
+    "the log does not exist; a session id needs at least its first eight characters",
+    "日志不存在；会话 ID 至少要给出前 8 个字符",
+)
 _SESSION_ID = r"[\w-]{8,100}"
+_START_OF_ID = r"[0-9a-f]{3,7}"
 _DEEPEST_WRAPPER = 4
 
 
-def locate(name: str | os.PathLike[str]) -> Path:
-    path = Path(name).absolute()
+def transcript_of(name: str | os.PathLike[str] | None) -> Transcript:
+    if name is None:
+        return newest_in(files.absolute("."))
     try:
-        files.status(path)
+        return Transcript(locate(name))
+    except PostmortemError:
+        # Only this very folder: a damaged session's folder must not stand for the project above.
+        is_folder = os.path.isdir(name)  # noqa: PTH112 (never raises)
+        if is_folder and (newest := _newest_of(files.absolute(name).resolve())):
+            return newest
+        raise
+
+
+def locate(name: str | os.PathLike[str]) -> Path:
+    try:
+        files.status(path := files.absolute(name))
     except PostmortemError:
         if re.fullmatch(_SESSION_ID, os.fspath(name)):
             return _with_id(os.fspath(name))
+        if re.fullmatch(_START_OF_ID, os.fspath(name)):
+            raise PostmortemError(_SHORT_ID) from None
         raise
     return _inside(path) if files.is_folder(path) else path
 
@@ -46,14 +65,20 @@ def locate(name: str | os.PathLike[str]) -> Path:
 def newest_in(directory: Path) -> Transcript:
     """The newest top-level session with a turn, of a directory or else of its project."""
     for folder in project_folders(directory):
-        for log in sorted(_logs_of(folder), key=files.modified, reverse=True):
-            with suppress(PostmortemError):
-                opening = Transcript(log, opening_only=True)
-                if opening.session.is_subagent or not ran_in(opening, folder):
-                    continue
-                if (transcript := Transcript(log)).session.turns:
-                    return transcript
+        if newest := _newest_of(folder):
+            return newest
     raise PostmortemError(_NONE_HERE)
+
+
+def _newest_of(folder: Path) -> Transcript | None:
+    for log in sorted(_logs_of(folder), key=files.modified, reverse=True):
+        with suppress(PostmortemError):
+            opening = Transcript(log, opening_only=True)
+            if opening.session.is_subagent or not ran_in(opening, folder):
+                continue
+            if (transcript := Transcript(log)).session.turns:
+                return transcript
+    return None
 
 
 def project_folders(directory: Path) -> list[Path]:
