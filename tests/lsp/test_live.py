@@ -62,7 +62,8 @@ async def test_truncation_replacement_and_deletion(client, tmp_path):
     path.unlink()
     assert await client.hover(uri, 1) is None
     await until(lambda: client.texts[uri] == "the log does not exist\n")
-    assert (client.causes(uri), client.messages) == (["unreadable-log"], [])
+    await until(lambda: client.causes(uri) == ["unreadable-log"])
+    assert not client.messages
 
 
 async def test_a_turn_that_goes_idle_is_dead(tmp_path):
@@ -119,7 +120,10 @@ async def test_our_clients_are_told_where_a_turn_failed(tmp_path):
 
 def slow_log(folder):
     path = folder / "slow.jsonl"
-    path.write_bytes(failed_run().plain() + b'{"type": "x", "y": [}\n' * 4_000_000)
+    log = DshLog().turn()
+    start = len(log.rows)
+    call = b"".join(log.bash("pytest", TESTS_FAIL, 1).lines()[start:])
+    path.write_bytes(log.plain() + call * 100_000)
     return path
 
 
