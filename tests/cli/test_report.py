@@ -31,7 +31,7 @@ def test_the_report_reads_as_a_whole(log):
     done = postmortem(log, "--last-failed")
     lines = done.stdout.splitlines()
     assert done.returncode == 1
-    assert lines.pop(3).startswith("Next: Rerun the tests")
+    assert lines.pop(3).startswith("Next: Read the first failure")
     assert lines == [
         "Turn 2 completed, but the work is not done.",
         "error  step 3  pytest reported failing tests (1 failed, exit 1).  test-failure",

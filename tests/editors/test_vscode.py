@@ -124,7 +124,7 @@ class TestInAnUntrustedWorkspace:
 
     def test_actions_that_the_server_carries_out(self, timeline):
         timeline.hover("API_KEY").get_by_text("Show next step").click()
-        expect(timeline.messages).to_contain_text(["Rerun the tests"])
+        expect(timeline.messages).to_contain_text(["Read the first failure"])
         timeline.click_on("API_KEY")
         timeline.page.keyboard.press("Control+.")
         timeline.choose("Open retrospective")

@@ -161,7 +161,7 @@ def test_a_log_that_vanishes_during_the_scan_is_reported(tmp_path):
 @pytest.mark.parametrize("fault", ["killed", "KeyError"])
 def test_a_log_that_brings_its_worker_down_costs_only_its_own_row(tmp_path, monkeypatch, fault):
     logs = [clean(number).write(tmp_path) for number in range(120)]
-    real, scanner = summarising.Transcript, os.getpid()
+    real, scanner = summarising.transcript_of, os.getpid()
 
     def transcript(path):
         if path == logs[7]:
@@ -170,13 +170,13 @@ def test_a_log_that_brings_its_worker_down_costs_only_its_own_row(tmp_path, monk
             raise KeyError
         return real(path)
 
-    monkeypatch.setattr(summarising, "Transcript", transcript)
+    monkeypatch.setattr(summarising, "transcript_of", transcript)
     # Only a forked worker inherits the fault, and threads that other tests left would prevent that.
     monkeypatch.setattr("threading.active_count", lambda: 1)
     rows = scan(tmp_path)
     assert [(row.path, fault in row.error.en) for row in rows if row.error] == [(logs[7], True)]
     assert sum(row.decision == "clean" for row in rows) == 119
-    monkeypatch.setattr(summarising, "Transcript", real)
+    monkeypatch.setattr(summarising, "transcript_of", real)
     assert {row.decision for row in scan(tmp_path)} == {"clean"}
 
 

@@ -19,9 +19,9 @@ CAUSES = (
             "测试输出中有失败或错误。即使退出码被管道或 `|| true` 掩盖，也算失败。",
         ),
         advice=Phrase(
-            "Rerun the tests without a pipe or `|| true`, read the first failure and fix its "
-            "cause. Do not skip or weaken a test to make it pass.",
-            "去掉管道和 `|| true` 重跑测试，从第一个失败看起，修掉根因。"
+            "Read the first failure and fix its cause, then rerun the tests with nothing hiding "
+            "their exit status. Do not skip or weaken a test to make it pass.",
+            "从第一个失败看起，修掉根因，再重跑测试，不要掩盖退出码。"
             "不要靠跳过测试或放宽断言来过关。",
         ),
         verification=Phrase(

@@ -121,8 +121,8 @@ CAUSES = (
             "调用需要审批，但这次运行（如无界面模式或 SDK）中没有人能作答。",
         ),
         advice=Phrase(
-            "Have the user rerun the task where they can answer approvals, or grant this one "
-            "right beforehand. Until then, do only the work that needs no approval and list the "
+            "Rerun the task where the user can answer approvals, or with this one right granted "
+            "beforehand. Until then, do only the work that needs no approval and list the "
             "rest.",
             "请用户在能够审批的界面里重跑任务，或事先授予这一项权限。"
             "在此之前只做不需要审批的部分，并列出剩下的事项。",
