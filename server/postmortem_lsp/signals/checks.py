@@ -1,5 +1,7 @@
 """Whether a program runs tests, a build or a linter, and on what."""
 
+from itertools import pairwise
+
 from postmortem_lsp.signals.digests import digest
 from postmortem_lsp.signals.launchers import Launch
 from postmortem_lsp.signals.signatures import compiled
@@ -71,7 +73,8 @@ _FILTERS_IN = {"cargo": ("-p", "--doc"), "npm": ("-w",), "pnpm": ("-F",), "mvn":
 _VALUE_OPTIONS = frozenset(
     """-n -c -o -p -s -j -f -W -I -C --tb --config --rootdir --maxfail --timeout --reporter --color
     --cov --cov-report --project --prefix --target --features --output-format --format --python
-    --durations -count -timeout -tags --manifest-path --ext""".split()
+    --durations -count -timeout -tags --manifest-path --ext --configuration --verbosity --logger
+    --framework --test-dir""".split()
 )
 _FLAGS_IN = {
     "pytest": ("-s",),
@@ -84,6 +87,9 @@ _FLAGS_IN = {
     "cargo": ("--workspace",),
 }
 ALL_FEATURES = digest(("--all-features",))
+# The mode of a Maven or Gradle build that runs the tests on its way.
+WITH_TESTS = digest(("with tests",))
+_JVM_PHASES = frozenset(("compile", "classes", "assemble", "package", "verify", "install"))
 _SKIPS_TESTS = ("--no-run", "-DskipTests", "-Dmaven.test.skip")
 # What a package manager does itself. Anything else is the name of a task.
 _NO_TASKS = frozenset("install add i remove uninstall rm update create init link help".split())
@@ -118,15 +124,27 @@ def check_of(launch: Launch, folder: Digest | None) -> Check | None:
         kind, operands = _kind_of_script(program), [program]
     if kind is None or _only_rewrites(launch):
         return None
-    if kind == "test" and any(word.startswith(_SKIPS_TESTS) for word in launch.arguments):
+    if kind == "test" and _skips_tests(launch):
         kind = "build"
+    modes = _modes(launch) if program in ("go", "cargo") else frozenset()
+    if family == "jvm":
+        if kind == "build" and {"build", "package"} & {*operands} and not _skips_tests(launch):
+            modes = frozenset((WITH_TESTS,))
+        operands = [word for word in operands if word not in _JVM_PHASES]
+    elif family == "dotnet":
+        operands = [word for word in operands if not word.endswith((".sln", ".slnx"))]
     is_task = program in _TASK_RUNNERS or launch.is_script
     targets = frozenset(filter(None, map(_components, operands)))
     name = None if launch.is_script and program not in CHECK_PROGRAMS else program
-    modes = _modes(launch) if program in ("go", "cargo") else frozenset()
     return Check(
         kind, name, family, is_task, targets, frozenset(filters), folder, modes, _formats(launch)
     )
+
+
+def _skips_tests(launch: Launch) -> bool:
+    if launch.program == "gradle":
+        return ("-x", "test") in pairwise(launch.arguments)
+    return any(word.startswith(_SKIPS_TESTS) for word in launch.arguments)
 
 
 def _selection(launch: Launch) -> tuple[list[str], list[Digest]]:
@@ -141,7 +159,7 @@ def _selection(launch: Launch) -> tuple[list[str], list[Digest]]:
         elif option in own_filters or (option in _FILTER_OPTIONS and option not in flags):
             filters.append(digest((option, value if has_value else next(arguments, ""))))
         elif (argument in _VALUE_OPTIONS and argument not in flags) or (
-            launch.program == "gradle" and argument == "-x"
+            (launch.program, argument) in (("gradle", "-x"), ("dotnet", "-v"))
         ):
             next(arguments, None)
     return operands, filters

@@ -9,6 +9,7 @@ from postmortem_lsp.signals.digests import digest, file_of
 from postmortem_lsp.signals.launchers import SHELLS, Launch, launch_of
 from postmortem_lsp.signals.operands import files_among, operands_of
 from postmortem_lsp.signals.programs import PASSIVE, public_name, role_of
+from postmortem_lsp.signals.signatures import compiled
 from postmortem_lsp.signals.statuses import Part
 from postmortem_lsp.trace import Command, Digest
 
@@ -16,9 +17,15 @@ from postmortem_lsp.trace import Command, Digest
 PRINTS_STATUS = digest(("$?",))
 # Among its words if it tells Git not to run the project's hooks.
 SKIPS_HOOKS = digest(("--no-verify",))
+# Among its words if it fetches from a server on this machine.
+ASKS_LOCALLY = digest(("localhost",))
+# Among its words if it runs a script whose name or place says that it is a throwaway.
+RUNS_SCRATCH = digest(("scratch",))
 
+_LOCAL_URL = r"(?:https?://)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?:[:/]|$)"
+_SCRATCH = r"/tmp/[^/]+$|(?:.*[/\\])?_?(?:debug|scratch|te?mp|repro(?:duce)?)(?![a-z])[^/\\]*$"
 _FETCHERS = frozenset(("curl", "wget", "invoke-webrequest", "iwr", "invoke-restmethod", "irm"))
-_WITH_SUBCOMMANDS = frozenset(("gh", "docker", "kubectl"))
+_WITH_SUBCOMMANDS = frozenset(("gh", "glab", "docker", "kubectl", "prisma", "aws"))
 _SCRIPT_RUNNERS = frozenset(("npm", "pnpm", "yarn", "bun"))
 _VERSION_MARKS = str.maketrans("<>!~[;@", "=======")
 _DEEPEST_SHELL = 3
@@ -44,6 +51,7 @@ def command_of(line: str, directory: str | None = None) -> Command:
         words.append(PRINTS_STATUS)
     if "--no-verify" in line:
         words.append(SKIPS_HOOKS)
+    words += [mark for part in active if (mark := _mark(part))]
     return Command(
         purpose=_purpose(active, bool(checks), bool(writes)),
         program=public_name(named[-1].launch.program) if len(named) == 1 else None,
@@ -57,6 +65,19 @@ def command_of(line: str, directory: str | None = None) -> Command:
         waits="wait" in [part.role for part in parts],
         probe=statuses.probe_of(parts),
     )
+
+
+def _mark(part: Part) -> Digest | None:
+    launch = part.launch
+    if launch.is_script:
+        path = part.simple.words[-len(launch.arguments) - 1]
+        return RUNS_SCRATCH if compiled(_SCRATCH).match(path[:200]) else None
+    is_local = launch.program in _FETCHERS and any(map(_is_local, part.operands))
+    return ASKS_LOCALLY if is_local else None
+
+
+def _is_local(word: str) -> bool:
+    return compiled(_LOCAL_URL).match(word) is not None
 
 
 def _parts(line: str, directory: str | None, depth: int = 0) -> Iterator[Part]:
@@ -133,11 +154,15 @@ def _goal(part: Part) -> Digest:
     if program in _SCRIPT_RUNNERS:
         return digest(("script", *[word for word in operands if word != "run"][:1]))
     if program in _FETCHERS:
-        url = next((word for word in operands if "://" in word), "")
+        url = next((word for word in operands if "://" in word or _is_local(word)), "")
         return digest(("fetch", url.partition("?")[0].rstrip("/").rpartition("/")[2]))
     if part.role == "change":
         return digest((program, *(file_of(path).name for path in operands[-1:])))
     if part.role != "run" and program != "git":
         return digest(program)
+    if program == "git" and "--abort" in part.launch.arguments:
+        return digest((program, "--abort"))
+    if program == "git" and operands[:1] == ["switch"]:
+        operands = ["checkout"]
     words = operands[: 2 if program in _WITH_SUBCOMMANDS else 1]
     return digest((program, *(file_of(word).name for word in words)))

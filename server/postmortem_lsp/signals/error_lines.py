@@ -28,6 +28,7 @@ COMMAND_NOT_FOUND = (
     ("executable file not found", r".*executable file not found in [$%]PATH"),
     ("could not determine exec", r"npm \S+ could not determine executable to run"),
     ('" not found', r'.*(?:ERR_PNPM\w+|error)\s+Command ".*" not found'),
+    ("Could not execute", r"Could not execute because the specified command or file"),  # dotnet
     ("Python was not found", r"Python was not found; run without arguments"),
 )
 
@@ -62,7 +63,16 @@ NOT_LOGGED_IN = (
     ("no basic auth credentials", r".*no basic auth credentials$"),
 )
 
+SERVICE_DOWN = (
+    ("Docker daemon", r"(?:\S+: )*Cannot connect to the Docker daemon"),
+    ("error during connect", r"(?:\S+: )*error during connect: "),  # Docker on Windows
+    ("P1001", r"(?:Error: )?P1001: Can't reach database server"),  # prisma
+    ("ERROR 200", r"ERROR 200[23] \(HY000\): Can't connect to "),  # mysql
+    ("connection to server", r"\w+: error: connection to server .* failed: (?!FATAL)"),  # psql
+)
+
 NETWORK_FAILURE = (
+    *SERVICE_DOWN,
     ("curl: (", r"curl: \((?:[567]|18|28|35|5[1256]|60|92|97)\) "),
     ("fatal: unable to access", r"fatal: unable to access '(?!.*returned error: 4)\w+://"),
     ("ssh: ", r"ssh: (?:connect to host|Could not resolve hostname)"),
@@ -275,6 +285,7 @@ FATAL = (
     *SHELL_FOUND_NO_COMMAND,
     *SHELL_SYNTAX,
     *UNCAUGHT,
+    *SERVICE_DOWN,
     ("sh: ", _SHELL + r" (?:line )?\d+: \S+: (?:Permission denied|No such file or directory)$"),
     ("error: ", r"(?:\S+: (?:fatal )?)?error: \S"),
     ("Oops! Something", r"Oops! Something went wrong"),  # eslint

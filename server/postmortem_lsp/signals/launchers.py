@@ -82,6 +82,8 @@ def launch_of(words: list[str]) -> Launch:
             index = launched
         elif name in _INTERPRETERS:
             return _interpreted(name, words[index + 1 :])
+        elif name == "docker-compose":
+            return Launch("docker", ["compose", *words[index + 1 :]])
         else:
             is_script = name.endswith(_SCRIPT_ENDINGS) or word in (f"./{name}", f".\\{name}")
             return Launch(name, words[index + 1 :], is_script)

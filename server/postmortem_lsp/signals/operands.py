@@ -11,6 +11,7 @@ _TAKE_VALUES = {
     "awk": "-F -v -f",
     "pip uv": """-i --index-url --extra-index-url -f --find-links --trusted-host --target --python
         --timeout --retries""",
+    "docker": "-f --file --profile --env-file",
     "npm pnpm yarn": "--registry --prefix --filter -C --cwd",
 }
 _BY_PROGRAM = {

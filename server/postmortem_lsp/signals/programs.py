@@ -11,14 +11,15 @@ PASSIVE = frozenset(("setup", "wait", "look", "probe", "lookup"))
 _BY_ROLE: dict[Role, str] = {
     "setup": """cd pushd popd export set unset source . true : trap shopt umask local read for
         done fi case esac in break continue echo printf clear set-location write-host write-output
-        out-null out-string""",
+        out-null out-string activate activate.ps1 deactivate""",
     "wait": "sleep wait start-sleep watch",
     "look": """cat ls dir head tail wc find fd tree pwd sed awk sort uniq shuf cut tr stat file du
         df env printenv date whoami id uname hostname ps ss netstat jq yq less more nl od xxd bat
         hexdump strings realpath readlink dirname basename column tac rev seq paste comm nproc free
         md5sum sha256sum shasum get-content gc get-childitem gci get-item get-location get-process
         select-object select where-object sort-object measure-object format-table format-list
-        journalctl dmesg zcat foreach-object resolve-path convertfrom-json convertto-json""",
+        journalctl dmesg zcat foreach-object resolve-path convertfrom-json convertto-json
+        cloc tokei scc""",
     # These answer "no" with exit status 1.
     "probe": """grep egrep fgrep zgrep rg ag ack test [ [[ diff cmp pgrep pidof lsof pkill killall
         findstr select-string test-path""",
@@ -46,14 +47,15 @@ _INSTALLS = frozenset(("install", "i", "add", "ci", "sync", "get", "restore", "u
 _QUERIES = frozenset(("show", "list", "ls", "outdated", "view", "info", "why", "freeze"))
 _OTHERS = frozenset("git gh curl wget ssh docker kubectl python node ruby java tar unzip".split())
 _NAMED = frozenset(name for name in _ROLES if name[0].isalpha())
-_NAMED |= _INSTALLERS | _OTHERS | CHECK_PROGRAMS
+KILLERS = frozenset(("kill", "pkill", "killall", "taskkill", "stop-process"))
+_NAMED |= _INSTALLERS | _OTHERS | KILLERS | CHECK_PROGRAMS
 _ASKS_ABOUT_ITSELF = frozenset(
     "--version -version --help --dry-run --collect-only --co --markers --fixtures".split()
 )
 _IN_PLACE = ("-i", "-pi", "-Ei", "--in-place")
 _ASKS_IN_SHORT = {"tsc": "-v", "node": "-v", "npm": "-v", "make": "-n", "python": "-V"}
 # With one of these subcommands, they print what some other program did.
-_REPORTERS = frozenset(("gh", "glab", "docker", "docker-compose", "podman", "kubectl"))
+_REPORTERS = frozenset(("gh", "glab", "docker", "podman", "kubectl"))
 _REPORTS = frozenset(("logs", "view", "list", "diff", "ps", "images", "inspect", "describe"))
 
 
@@ -73,7 +75,7 @@ def role_of(launch: Launch, operands: list[str]) -> Role:
         return "setup"
     if program in ("sed", "perl") and any(word.startswith(_IN_PLACE) for word in arguments):
         return "change"
-    if program in _ROLES and not launch.is_script:
+    if program in _ROLES and (not launch.is_script or program == "activate.ps1"):
         return _ROLES[program]
     if program == "command" and arguments[:1] in (["-v"], ["-V"]):
         return "lookup"

@@ -1,6 +1,9 @@
 """How a shell command went, from its command line, its output and its exit status."""
 
+from msgspec import structs
+
 from postmortem_lsp.signals import outputs
+from postmortem_lsp.signals.checks import WITH_TESTS
 from postmortem_lsp.signals.commands import PRINTS_STATUS
 from postmortem_lsp.signals.programs import only_prints
 from postmortem_lsp.trace import Call, Check, CheckKind, Command
@@ -12,6 +15,7 @@ CHECK_CAUSES: dict[str, CheckKind] = {
 }
 _CAUSE_OF_KIND = {kind: cause for cause, kind in CHECK_CAUSES.items()}
 _BROKEN_PIPE = 141
+_CHECKS_PENDING = 8
 _KILLED_EXITS = (137, 143, 144)
 _CURL_NETWORK_EXITS = (5, 6, 7, 18, 28, 35, 52, 55, 56, 60)
 _UNKNOWN_COMMAND = Command("run")
@@ -52,6 +56,8 @@ def judge_run(call: Call, output: str, exit_code: int | None, cause: str | None 
 
 
 def _answered_no(command: Command, output: str, exit_code: int | None) -> bool:
+    if (command.program, exit_code) == ("gh", _CHECKS_PENDING):
+        return True
     if command.probe == "always":
         return exit_code in (1, 2, 128)
     if command.probe != "unless-complaint":
@@ -119,6 +125,8 @@ def _judge_failure(call: Call, command: Command, output: str, exit_code: int | N
     call.failed = suspects
     if kind := CHECK_CAUSES.get(call.cause):
         blamed = tuple(check for check in suspects if check.kind == kind)
+        if kind == "test" and not blamed:
+            blamed = tuple(structs.replace(c, kind=kind) for c in suspects if WITH_TESTS in c.modes)
         call.failed = blamed or suspects or (Check(kind, is_task=True),)
         call.failure_count = verdict.failures if verdict else None
 

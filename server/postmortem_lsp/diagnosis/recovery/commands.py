@@ -5,7 +5,7 @@ from functools import cache
 from postmortem_lsp.diagnosis.causes.families import IN_WANT, MISSPELT, NOT_ALLOWED
 from postmortem_lsp.diagnosis.finding import Resolution
 from postmortem_lsp.diagnosis.recovery.later import Later, around, fixed
-from postmortem_lsp.signals.commands import command_of
+from postmortem_lsp.signals.commands import ASKS_LOCALLY, RUNS_SCRATCH, command_of
 from postmortem_lsp.trace import Call, Command, Digest
 
 # Another spelling of the command can get round these.
@@ -21,6 +21,9 @@ def of_command(command: Command, cause: str, later: Later) -> Resolution | None:
         return fixed(concluded)
     if cause == "port-in-use" and (on_another := later.first("launch")):
         return around(on_another)
+    is_server_down = cause == "network-failure" and ASKS_LOCALLY in command.words
+    if is_server_down and (answered := later.first(ASKS_LOCALLY)):
+        return around(answered)
     # A job has no time limit. Any other obstacle is gone only once the job has been of use.
     deed = "launched" if cause == "timeout" else "served"
     if launched := later.aiming(command, deed):
@@ -72,4 +75,7 @@ def _of_means(command: Command, cause: str, later: Later) -> Resolution | None:
         went_on = later.first(*(("written", word) for word in command.words))
     elif cause == "program-crashed" and later.first("pass"):
         went_on = later.first(*(("removed", word) for word in command.words))
+    if not went_on and RUNS_SCRATCH in command.words and cause not in NOT_ALLOWED:
+        # With no change since, tests that pass say nothing of what the script showed.
+        went_on = later.first(RUNS_SCRATCH) or (later.first("change") and later.first("pass"))
     return Resolution("harmless", went_on) if went_on else None

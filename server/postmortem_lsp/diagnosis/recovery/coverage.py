@@ -3,7 +3,9 @@
 from collections import defaultdict
 from itertools import islice
 
-from postmortem_lsp.signals.checks import ALL_FEATURES
+from msgspec import structs
+
+from postmortem_lsp.signals.checks import ALL_FEATURES, WITH_TESTS
 from postmortem_lsp.trace import Call, Check, CheckKind, Digest
 
 # Running these languages' tests compiles the code.
@@ -20,6 +22,8 @@ class Passes:
         self.of_kind: dict[CheckKind, Call] = {}
 
     def add(self, check: Check, call: Call) -> None:
+        if check.kind == "build" and WITH_TESTS in check.modes:
+            self.add(structs.replace(check, kind="test"), call)
         self.of_kind[check.kind] = call
         leaves: list[Digest | None] = [target[-1] for target in check.targets]
         for leaf in leaves or [None]:

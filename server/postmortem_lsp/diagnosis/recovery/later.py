@@ -6,6 +6,8 @@ from collections.abc import Hashable, Iterator
 from postmortem_lsp.diagnosis.causes.families import BAD_CALLS, IN_WANT, MISSPELT, NOT_ALLOWED
 from postmortem_lsp.diagnosis.finding import Resolution
 from postmortem_lsp.diagnosis.recovery.coverage import Passes
+from postmortem_lsp.signals.commands import ASKS_LOCALLY, RUNS_SCRATCH
+from postmortem_lsp.signals.programs import KILLERS
 from postmortem_lsp.signals.runs import CHECK_CAUSES
 from postmortem_lsp.trace import Call, Command, File
 
@@ -16,7 +18,7 @@ LISTERS = ("ls", "dir", "stat", "file", "find", "test", "get-childitem", "get-it
 MODE_CHANGERS = ("chmod", "chown")
 _REMOVERS = ("rm", "remove-item")
 # That these work does not show that the project does.
-_ERRANDS = ("git", "gh", "curl", "wget", "ssh", "tar", "unzip")
+_ERRANDS = ("git", "gh", "curl", "wget", "ssh", "tar", "unzip", *KILLERS)
 _NEARBY_COMMANDS = 8
 
 
@@ -64,6 +66,7 @@ class Later:
             yield from (("goal", goal) for goal in call.command.goals)
             yield from (("ran", check.kind) for check in call.command.checks)
             yield from (("formatted", program) for program in call.command.formatters)
+            yield from call.command.words & {ASKS_LOCALLY, RUNS_SCRATCH}
             if call.command.purpose == "run" and call.command.program not in _ERRANDS:
                 yield "ran-project"
         if call.ends_child:

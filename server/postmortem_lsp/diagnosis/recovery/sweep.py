@@ -8,7 +8,9 @@ from postmortem_lsp.diagnosis.causes.families import LACKING
 from postmortem_lsp.diagnosis.finding import ChildFinding, Finding, Report, Resolution
 from postmortem_lsp.diagnosis.recovery.later import LISTERS, Later
 from postmortem_lsp.diagnosis.recovery.remedies import remedy
+from postmortem_lsp.signals.commands import ASKS_LOCALLY
 from postmortem_lsp.signals.digests import digest
+from postmortem_lsp.signals.programs import KILLERS
 from postmortem_lsp.trace import Call, Digest, Turn
 
 # The report on the subagent's turn whose end a call learns, if its log is at hand.
@@ -54,6 +56,7 @@ def failures_in(turn: Turn, child_report: ChildReports) -> list[Failure]:
         later.good_steps += not failures
     failures = [failure for found in failed.values() for failure in found]
     _spare_proofs_of_removal(failures, turn)
+    _spare_proofs_of_stop(failures, turn)
     return failures
 
 
@@ -71,6 +74,20 @@ def _spare_proofs_of_removal(failures: list[Failure], turn: Turn) -> None:
             removed |= command.words
         elif not (call.only_looks or {check.kind for check in call.checks} == {"test"}):
             removed.clear()  # it may have been meant to make the file anew
+
+
+def _spare_proofs_of_stop(failures: list[Failure], turn: Turn) -> None:
+    """Right after a `kill`, a local server is meant not to answer."""
+    refused = {f.call: f for f in failures if f.cause == "network-failure" and not f.resolution}
+    is_stopped = False
+    for call in turn.calls if refused else ():
+        if not (command := call.command):
+            continue
+        if is_stopped and call in refused and ASKS_LOCALLY in command.words:
+            if len(command.goals) == 1:
+                refused[call].resolution = Resolution("harmless")
+        elif command.program in KILLERS or not call.only_looks:
+            is_stopped = command.program in KILLERS and call.status == "ok"
 
 
 def _moment(call: Call) -> Hashable:
