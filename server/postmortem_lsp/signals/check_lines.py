@@ -30,6 +30,7 @@ TESTS_FAILED = (
     ),
     (" completed, ", r"\d+ tests? completed, (?P<n>[1-9]\d*) failed"),  # gradle
     ("Failed!", r"Failed! +- Failed: +(?P<n>\d+)"),  # dotnet
+    ("失败!", r"失败! +- 失败: +(?P<n>\d+)"),
     ("Test summary: ", r"Test summary: total: \d+, failed: (?P<n>[1-9]\d*)"),
     ("% tests passed", r"\d+% tests passed, (?P<n>[1-9]\d*) tests? failed out of"),  # ctest
     (" failure", r"\d+ (?:examples?|tests?), (?P<n>[1-9]\d*) failures?"),  # rspec, ExUnit, bats
@@ -87,6 +88,7 @@ TESTS_PASSED = (
     ("ok  ", r"ok\s+\S+\s+(?:\d[\d.]*s|\(cached\))(?!.*no tests to run)"),  # go
     ("Tests run: ", r"(?:\[\w+\] )?Tests run: [1-9]\d*, Failures: 0, Errors: 0, Skipped: \d+$"),
     ("Passed!", r"Passed! +- Failed: +0,"),  # dotnet
+    ("已通过!", r"已通过! +- 失败: +0\b"),
     ("Test ", r"Test Run Successful\.$|Test run summary: Passed!"),
     ("Test summary: ", r"Test summary: total: [1-9]\d*, failed: 0,"),
 )

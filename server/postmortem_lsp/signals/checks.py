@@ -26,6 +26,7 @@ _TOOLS: dict[tuple[str, CheckKind], str] = {
     ("php", "test"): "phpunit",
     ("shell", "test"): "bats invoke-pester",
     ("shell", "lint"): "shellcheck",
+    ("text", "lint"): "markdownlint markdownlint-cli markdownlint-cli2 yamllint codespell",
 }
 _DEDICATED = {name: what for what, names in _TOOLS.items() for name in names.split()}
 
@@ -69,12 +70,19 @@ _FILTER_OPTIONS = frozenset(
     """-k -m -t -g -run --grep --filter --tests --testNamePattern --test-name-pattern --deselect
     --ignore --exclude --skip --test --package --workspace -Dtest --select""".split()
 )
-_FILTERS_IN = {"cargo": ("-p", "--doc"), "npm": ("-w",), "pnpm": ("-F",), "mvn": ("-pl",)}
+_FILTERS_IN = {
+    "cargo": ("-p", "--doc"),
+    "npm": ("-w",),
+    "pnpm": ("-F",),
+    "mvn": ("-pl",),
+    "tox": ("-e",),
+    "nox": ("-s",),
+}
 _VALUE_OPTIONS = frozenset(
     """-n -c -o -p -s -j -f -W -I -C --tb --config --rootdir --maxfail --timeout --reporter --color
     --cov --cov-report --project --prefix --target --features --output-format --format --python
     --durations -count -timeout -tags --manifest-path --ext --configuration --verbosity --logger
-    --framework --test-dir""".split()
+    --framework --test-dir --settings -cp -classpath""".split()
 )
 _FLAGS_IN = {
     "pytest": ("-s",),
@@ -89,6 +97,7 @@ _FLAGS_IN = {
 ALL_FEATURES = digest(("--all-features",))
 # The mode of a Maven or Gradle build that runs the tests on its way.
 WITH_TESTS = digest(("with tests",))
+_ONLY_CONFIGURES = digest(("configure",))
 _JVM_PHASES = frozenset(("compile", "classes", "assemble", "package", "verify", "install"))
 _SKIPS_TESTS = ("--no-run", "-DskipTests", "-Dmaven.test.skip")
 # What a package manager does itself. Anything else is the name of a task.
@@ -159,9 +168,11 @@ def _selection(launch: Launch) -> tuple[list[str], list[Digest]]:
         elif option in own_filters or (option in _FILTER_OPTIONS and option not in flags):
             filters.append(digest((option, value if has_value else next(arguments, ""))))
         elif (argument in _VALUE_OPTIONS and argument not in flags) or (
-            (launch.program, argument) in (("gradle", "-x"), ("dotnet", "-v"))
+            (launch.program, argument) in (("gradle", "-x"), ("dotnet", "-v"), ("javac", "-d"))
         ):
             next(arguments, None)
+    if launch.program == "cmake" and "--build" not in launch.arguments:
+        filters.append(_ONLY_CONFIGURES)
     return operands, filters
 
 
@@ -231,6 +242,8 @@ def formatter_of(launch: Launch) -> str | None:
 
 def _components(target: str) -> tuple[Digest, ...]:
     """`tests/test_a.py::test_b` and `tests.test_a.test_b` have the same ones."""
+    if "*" in target:
+        target = compiled(r"(?:^|/)(?:\*\*/)?\*(?:\*|\.\w+)$").sub("", target)  # a whole folder
     return tuple(
         digest(part)
         for part in compiled(r"[/\\.:]+").split(target)

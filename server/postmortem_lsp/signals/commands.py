@@ -23,7 +23,8 @@ ASKS_LOCALLY = digest(("localhost",))
 RUNS_SCRATCH = digest(("scratch",))
 
 _LOCAL_URL = r"(?:https?://)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?:[:/]|$)"
-_SCRATCH = r"/tmp/[^/]+$|(?:.*[/\\])?_?(?:debug|scratch|te?mp|repro(?:duce)?)(?![a-z])[^/\\]*$"
+# A script that reproduces the fault is no throwaway: it has to pass.
+_SCRATCH = r"/tmp/(?!repro)[^/]+$|(?:.*[/\\])?_?(?:debug|scratch|te?mp)(?![a-z])[^/\\]*$"
 _FETCHERS = frozenset(("curl", "wget", "invoke-webrequest", "iwr", "invoke-restmethod", "irm"))
 _WITH_SUBCOMMANDS = frozenset(("gh", "glab", "docker", "kubectl", "prisma", "aws"))
 _SCRIPT_RUNNERS = frozenset(("npm", "pnpm", "yarn", "bun"))
@@ -151,6 +152,8 @@ def _goal(part: Part) -> Digest:
     if part.role == "install":
         names = (name.lstrip("@").translate(_VERSION_MARKS) for name in operands[1:])
         return digest(("install", *sorted(name.partition("=")[0].lower() for name in names)))
+    if program in ("venv", "virtualenv") or (program, *operands[:1]) == ("uv", "venv"):
+        return digest("venv")
     if program in _SCRIPT_RUNNERS:
         return digest(("script", *[word for word in operands if word != "run"][:1]))
     if program in _FETCHERS:
@@ -165,4 +168,4 @@ def _goal(part: Part) -> Digest:
     if program == "git" and operands[:1] == ["switch"]:
         operands = ["checkout"]
     words = operands[: 2 if program in _WITH_SUBCOMMANDS else 1]
-    return digest((program, *(file_of(word).name for word in words)))
+    return digest((program, part.role, *(file_of(word).name for word in words)))

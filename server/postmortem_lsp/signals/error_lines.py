@@ -258,6 +258,7 @@ UNCAUGHT = (
 PROGRAM_CRASHED = (
     ("Traceback (most", r"[ +]*(?:Exception Group )?Traceback \(most recent call last\):$"),
     ("Error: ", r"(?:Syntax|Indentation|Tab|Type|Reference|Range)Error: "),
+    ("Sanitizer: ", r"==\d+==ERROR: \w+Sanitizer: "),
     *UNCAUGHT,
 )
 
@@ -280,8 +281,15 @@ CAUSES = (
     ("program-crashed", PROGRAM_CRASHED),
 )
 
+# These end a run in failure, whether or not its output shows why.
+GAVE_UP = (
+    ("failed to ", r"(?:ERROR: |target \S+: )?failed to (?:solve|build): "),  # docker
+    ("failed to push", r"error: failed to push some refs"),
+)
+
 # Printed only by a program that is giving up.
 FATAL = (
+    *GAVE_UP,
     *SHELL_FOUND_NO_COMMAND,
     *SHELL_SYNTAX,
     *UNCAUGHT,

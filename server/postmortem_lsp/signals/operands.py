@@ -11,6 +11,8 @@ _TAKE_VALUES = {
     "awk": "-F -v -f",
     "pip uv": """-i --index-url --extra-index-url -f --find-links --trusted-host --target --python
         --timeout --retries""",
+    "make": "-C -f",
+    "java": "-cp -classpath --class-path",
     "docker": "-f --file --profile --env-file",
     "npm pnpm yarn": "--registry --prefix --filter -C --cwd",
 }

@@ -42,7 +42,11 @@ _SOME_TESTS = (
     r"(?m)\b[1-9]\d{0,8} (?:passed|passing|failed|failing|errors?)\b|^Ran [1-9]|^(?:ERROR|FAIL)"
     r"|^ok\s.{1,300}[^\]\n]$"
 )
-_TIMEOUT_EXIT = 124
+_SERVING = (
+    r"(?i)\b(?:local:|(?:running|listening|serving|server|started) (?:on|at):?)"
+    r" {1,9}(?:http://|port \d|[\w.]{0,20}:\d)"
+)
+TIMEOUT_EXIT = 124
 _ABORT_EXIT = 134
 _DLL_INIT_FAILED = 0xC0000142
 # 128 + N. SIGHUP is left out, since git exits with 129 on a usage error.
@@ -118,7 +122,14 @@ def hidden_cause(output: str, check: CheckKind | None) -> str | None:
         return None
     if check:
         return failure_cause(output, None, check)
-    return _traceback_cause(text) or _error_cause(text)
+    unexplained = "nonzero-exit" if shows(ending, error_lines.GAVE_UP) else None
+    return _traceback_cause(text) or _error_cause(text) or unexplained
+
+
+def was_serving(output: str) -> bool:
+    """Whether a server said that it was up, and reported no error."""
+    text = ends_of(output)
+    return compiled(_SERVING).search(text) is not None and _error_cause(text) is None
 
 
 def leaves_doubt(output: str) -> bool:
@@ -208,7 +219,7 @@ def _exit_cause(exit_code: int | None, text: str, check: CheckKind | None) -> st
     unsigned = exit_code & 0xFFFFFFFF
     if unsigned == _DLL_INIT_FAILED:
         return "sandbox-denied"
-    if exit_code == _TIMEOUT_EXIT:
+    if exit_code == TIMEOUT_EXIT:
         return "timeout"
     if exit_code == _ABORT_EXIT and shows(text, error_lines.UNCAUGHT):
         return None  # .NET aborts on an uncaught error

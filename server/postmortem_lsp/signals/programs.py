@@ -4,6 +4,7 @@ from typing import Literal
 
 from postmortem_lsp.signals.checks import CHECK_PROGRAMS
 from postmortem_lsp.signals.launchers import WRAPPERS, Launch
+from postmortem_lsp.signals.signatures import compiled
 
 Role = Literal["setup", "wait", "look", "probe", "lookup", "change", "inline", "install", "run"]
 PASSIVE = frozenset(("setup", "wait", "look", "probe", "lookup"))
@@ -16,7 +17,7 @@ _BY_ROLE: dict[Role, str] = {
     "look": """cat ls dir head tail wc find fd tree pwd sed awk sort uniq shuf cut tr stat file du
         df env printenv date whoami id uname hostname ps ss netstat jq yq less more nl od xxd bat
         hexdump strings realpath readlink dirname basename column tac rev seq paste comm nproc free
-        md5sum sha256sum shasum get-content gc get-childitem gci get-item get-location get-process
+        md5sum sha256sum shasum get-content gc get-childitem gci get-item get-location
         select-object select where-object sort-object measure-object format-table format-list
         journalctl dmesg zcat foreach-object resolve-path convertfrom-json convertto-json
         cloc tokei scc""",
@@ -24,7 +25,7 @@ _BY_ROLE: dict[Role, str] = {
     "probe": """grep egrep fgrep zgrep rg ag ack test [ [[ diff cmp pgrep pidof lsof pkill killall
         findstr select-string test-path""",
     # These also print a complaint when the answer is "no".
-    "lookup": "which type whereis where hash get-command",
+    "lookup": "which type whereis where hash get-command get-process pg_isready",
     "change": """cp mv rm rmdir mkdir touch chmod chown ln tee patch truncate apply_patch
         set-content add-content out-file new-item remove-item copy-item move-item""",
 }
@@ -57,6 +58,8 @@ _ASKS_IN_SHORT = {"tsc": "-v", "node": "-v", "npm": "-v", "make": "-n", "python"
 # With one of these subcommands, they print what some other program did.
 _REPORTERS = frozenset(("gh", "glab", "docker", "podman", "kubectl"))
 _REPORTS = frozenset(("logs", "view", "list", "diff", "ps", "images", "inspect", "describe"))
+_DATABASE_CLIENTS = frozenset(("psql", "mysql", "mariadb", "sqlite3", "duckdb"))
+_QUERY = r"(?i)\s*(?:(?:select|show|explain|describe) |\\[dl]|\.(?:tables|schema))"
 
 
 def public_name(program: str) -> str | None:
@@ -79,14 +82,24 @@ def role_of(launch: Launch, operands: list[str]) -> Role:
         return _ROLES[program]
     if program == "command" and arguments[:1] in (["-v"], ["-V"]):
         return "lookup"
-    if not _ASKS_ABOUT_ITSELF.isdisjoint(arguments) or arguments == ["version"]:
+    if _only_asks(program, arguments, operands):
         return "look"
-    if _ASKS_IN_SHORT.get(program) in arguments[:1]:
-        return "look"
-    if program in _REPORTERS and not _REPORTS.isdisjoint(operands[:2]):
-        return "look"
+    if program == "manage.py" and operands[:1] == ["shell"]:
+        return "inline"
     implied = "install" if program == "yarn" else ""
     return _role_of_subcommand(program, operands[0] if operands else implied)
+
+
+def _only_asks(program: str, arguments: list[str], operands: list[str]) -> bool:
+    if not _ASKS_ABOUT_ITSELF.isdisjoint(arguments) or arguments == ["version"]:
+        return True
+    if program in _REPORTERS:
+        return not _REPORTS.isdisjoint(operands[:2])
+    if program in _DATABASE_CLIENTS:
+        return any(map(compiled(_QUERY).match, arguments))
+    if program == "git" and operands[:1] == ["tag"]:
+        return len(operands) == 1 or not {"-l", "--list"}.isdisjoint(arguments)
+    return _ASKS_IN_SHORT.get(program) in arguments[:1]
 
 
 def _role_of_subcommand(program: str, subcommand: str) -> Role:

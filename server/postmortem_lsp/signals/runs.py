@@ -4,7 +4,8 @@ from msgspec import structs
 
 from postmortem_lsp.signals import outputs
 from postmortem_lsp.signals.checks import WITH_TESTS
-from postmortem_lsp.signals.commands import PRINTS_STATUS
+from postmortem_lsp.signals.commands import PRINTS_STATUS, command_of
+from postmortem_lsp.signals.digests import digest
 from postmortem_lsp.signals.programs import only_prints
 from postmortem_lsp.trace import Call, Check, CheckKind, Command
 
@@ -18,6 +19,14 @@ _BROKEN_PIPE = 141
 _CHECKS_PENDING = 8
 _KILLED_EXITS = (137, 143, 144)
 _CURL_NETWORK_EXITS = (5, 6, 7, 18, 28, 35, 52, 55, 56, 60)
+_ALREADY_SO = (
+    ("kill", "kill", "No such process"),
+    ("kill", "kill", "no such job"),
+    ("docker", "rm", "No such container"),
+    ("docker", "stop", "No such container"),
+    ("git", "push", "remote ref does not exist"),
+    ("gh", "pr", '" already exists:'),
+)
 _UNKNOWN_COMMAND = Command("run")
 
 
@@ -47,12 +56,35 @@ def judge_run(call: Call, output: str, exit_code: int | None, cause: str | None 
         call.status = "ok"
         if command.purpose != "look":
             _judge_hidden(call, command, output)
+    else:
+        _judge_nonzero(call, command, output, exit_code)
+
+
+def _judge_nonzero(call: Call, command: Command, output: str, exit_code: int | None) -> None:
+    if exit_code == outputs.TIMEOUT_EXIT and _only_serves(command, output):
+        call.status = "ok"  # `timeout 5 npm start` is how to see whether it starts
+    elif not command.hides_status and _was_already_so(command, output):
+        call.status, call.passed = "no", command.checks
     elif _answered_no(command, output, exit_code):
         call.status = "no"
         if command.hides_status:
             _judge_hidden(call, command, output)
     else:
         _judge_failure(call, command, output, exit_code)
+
+
+def _only_serves(command: Command, output: str) -> bool:
+    return len(command.goals) == 1 and not command.checks and outputs.was_serving(output)
+
+
+def _was_already_so(command: Command, output: str) -> bool:
+    """Whether it failed only because there was nothing left for it to do."""
+    if output.rstrip().endswith("nothing to commit, working tree clean"):
+        return command.goals[-1:] == command_of("git commit").goals
+    return len(command.goals) == 1 and any(
+        command.program == program and said in output and digest(verb) in command.words
+        for program, verb, said in _ALREADY_SO
+    )
 
 
 def _answered_no(command: Command, output: str, exit_code: int | None) -> bool:

@@ -19,6 +19,8 @@ def of_command(command: Command, cause: str, later: Later) -> Resolution | None:
         return fixed(done)
     if cause == "git-conflict" and (concluded := _end_of_merge(command, later)):
         return fixed(concluded)
+    if cause == "nonzero-exit" and (pushed := _push_after_red_ci(command, later)):
+        return around(pushed)
     if cause == "port-in-use" and (on_another := later.first("launch")):
         return around(on_another)
     is_server_down = cause == "network-failure" and ASKS_LOCALLY in command.words
@@ -43,6 +45,14 @@ def _end_of_merge(command: Command, later: Later) -> Call | None:
     if set(command.goals).isdisjoint(merges):
         return None
     return later.first(*(("goal", goal) for goal in _git_goals("commit", "merge", "rebase")))
+
+
+def _push_after_red_ci(command: Command, later: Later) -> Call | None:
+    """CI's verdict was on a commit that has since been mended, checked and replaced."""
+    if command.program != "gh" or command.goals != command_of("gh pr checks").goals:
+        return None
+    is_mended = later.first("change") and later.first("pass")
+    return later.first(*(("goal", goal) for goal in _git_goals("push"))) if is_mended else None
 
 
 @cache

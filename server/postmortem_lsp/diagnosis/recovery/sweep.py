@@ -11,12 +11,13 @@ from postmortem_lsp.diagnosis.recovery.remedies import remedy
 from postmortem_lsp.signals.commands import ASKS_LOCALLY
 from postmortem_lsp.signals.digests import digest
 from postmortem_lsp.signals.programs import KILLERS
-from postmortem_lsp.trace import Call, Digest, Turn
+from postmortem_lsp.trace import Call, Command, Digest, Turn
 
 # The report on the subagent's turn whose end a call learns, if its log is at hand.
 ChildReports = Callable[[Call], Report | None]
 
 _RM = digest("rm")
+_STOPS = frozenset(map(digest, ("stop", "down")))
 
 
 def failures_in(turn: Turn, child_report: ChildReports) -> list[Failure]:
@@ -86,8 +87,13 @@ def _spare_proofs_of_stop(failures: list[Failure], turn: Turn) -> None:
         if is_stopped and call in refused and ASKS_LOCALLY in command.words:
             if len(command.goals) == 1:
                 refused[call].resolution = Resolution("harmless")
-        elif command.program in KILLERS or not call.only_looks:
-            is_stopped = command.program in KILLERS and call.status == "ok"
+        elif _stops_a_server(command) or not call.only_looks:
+            is_stopped = _stops_a_server(command) and call.status == "ok"
+
+
+def _stops_a_server(command: Command) -> bool:
+    is_container = command.program == "docker" and not _STOPS.isdisjoint(command.words)
+    return is_container or command.program in KILLERS
 
 
 def _moment(call: Call) -> Hashable:
