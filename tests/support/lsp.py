@@ -76,6 +76,14 @@ class Client(LanguageClient):
         }
         register_lsp_features(self, DEFAULT_CLIENT_FEATURES | ours)
 
+    async def _server_exit(self):
+        """pygls crashes if the server exits while one of our handlers is still at work."""
+        await self._server.wait()
+        pending = self.protocol._request_futures
+        for key in [key for key, future in pending.items() if isinstance(future, asyncio.Task)]:
+            pending.pop(key).cancel()
+        await super()._server_exit()
+
     @property
     def process(self):
         return self._server
