@@ -1,15 +1,27 @@
 """One line as JSON."""
 
 import codecs
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import msgspec
 
 # All that decoding a hostile line can raise. Nesting too deep for the stack is the last.
 ROW_ERRORS = (msgspec.MsgspecError, ValueError, RecursionError)
 
+_Row = TypeVar("_Row")
 
-def mended(line: bytes) -> tuple[bytes, bool]:
+
+def decode_mended(decode: Callable[[bytes], _Row], line: bytes) -> tuple[_Row | None, bool]:
+    """A second try at a refused line: its row, if any, and whether it held a lone surrogate."""
+    try:
+        line, had_surrogate = _mended(line)
+        return decode(line), had_surrogate
+    except ROW_ERRORS:
+        return None, False
+
+
+def _mended(line: bytes) -> tuple[bytes, bool]:
     """A line that msgspec refused, as valid UTF-8 JSON, and whether it held a lone surrogate."""
     import json
 
@@ -27,7 +39,7 @@ def as_object(line: bytes | str) -> dict[str, Any] | None:
             value = msgspec.json.decode(line)
         except (msgspec.DecodeError, UnicodeError):
             raw = line.encode(errors="replace") if isinstance(line, str) else line
-            value = msgspec.json.decode(mended(raw)[0])
+            value = msgspec.json.decode(_mended(raw)[0])
     except ROW_ERRORS:
         return None
     return value if isinstance(value, dict) else None

@@ -1,6 +1,6 @@
 """From the lines of a Claude Code log to a trace: which conversation each row belongs to."""
 
-from postmortem_lsp.logs.rows import ROW_ERRORS, mended
+from postmortem_lsp.logs.rows import ROW_ERRORS, decode_mended
 from postmortem_lsp.readers import facts
 from postmortem_lsp.readers.claude_code import names, rows
 from postmortem_lsp.readers.claude_code.conversation import Conversation
@@ -29,12 +29,11 @@ class ClaudeCodeReader:
         except ROW_ERRORS:
             if line.isspace():
                 return
-            try:
-                line, is_unsendable = mended(line)
-                row = rows.decode(line)
-            except ROW_ERRORS:
+            mended, is_unsendable = decode_mended(rows.decode, line)
+            if mended is None:
                 facts.note_damage(self.session, number)
                 return
+            row = mended
         if row.type in _TITLES:
             self._title(number, row)
         elif row.uuid not in self._owners and (row.uuid or row.type in rows.MESSAGE_TYPES):

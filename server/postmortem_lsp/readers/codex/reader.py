@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
-from postmortem_lsp.logs.rows import ROW_ERRORS, mended
+from postmortem_lsp.logs.rows import ROW_ERRORS, decode_mended
 from postmortem_lsp.readers import facts
 from postmortem_lsp.readers.codex import names, prompts, rows
 from postmortem_lsp.readers.codex.calls import Calls
@@ -35,11 +35,11 @@ class CodexReader:
         except ROW_ERRORS:
             if line.isspace():
                 return
-            try:
-                row = rows.decode(mended(line)[0])
-            except ROW_ERRORS:
+            mended, _ = decode_mended(rows.decode, line)
+            if mended is None:
                 facts.note_damage(self.session, number)
                 return
+            row = mended
         at = self._at
         handler = self._handlers.get(type(row.payload))
         at.line = number

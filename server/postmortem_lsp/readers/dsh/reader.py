@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from postmortem_lsp.logs.rows import ROW_ERRORS, mended
+from postmortem_lsp.logs.rows import ROW_ERRORS, decode_mended
 from postmortem_lsp.readers import facts
 from postmortem_lsp.readers.dsh import endings, names, rows
 from postmortem_lsp.readers.dsh.calls import Calls
@@ -50,13 +50,12 @@ class DshReader:
         except ROW_ERRORS:
             if line.isspace():
                 return
-            try:
-                line, is_unsendable = mended(line)
-                row = rows.decode(line)
-            except ROW_ERRORS:
+            mended, is_unsendable = decode_mended(rows.decode, line)
+            if mended is None:
                 self._sequence.skip()
                 facts.note_damage(self.session, number)
                 return
+            row = mended
         if broken := self._sequence.advance(row):
             facts.note_damage(self.session, number, broken)
         if self._seed_length and row.seq is not None and row.seq >= self._seed_length:
