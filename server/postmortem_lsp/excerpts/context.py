@@ -65,7 +65,7 @@ def _prompts(transcript: Transcript, turns: list[Turn]) -> Iterator[str]:
 def _changed_files(transcript: Transcript, turns: list[Turn], language: Language) -> Iterator[str]:
     latest = {call.files: call for turn in turns for call in turn.calls if call.changes_files}
     calls = sorted(latest.values(), key=lambda call: call.line)[-_MOST_FILES:]
-    directory = transcript.text(transcript.session.directory).body.rstrip("/\\")
+    directory = transcript.directory().rstrip("/\\")
     for call, text in transcript.texts(calls):
         by_command = isinstance(call, Call) and call.command is not None
         yield "$ " * by_command + snippets.one_line(relative(text.subject, directory), 160)

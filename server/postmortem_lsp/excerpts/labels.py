@@ -22,7 +22,7 @@ class Labels:
         self._known: dict[Event, str] = {}
         # A reader may move an event to a later line, which has its text.
         self._read_at: dict[Event, tuple[int, int]] = {}
-        self._directory = transcript.text(transcript.session.directory).body.rstrip("/\\")
+        self._directory = transcript.directory().rstrip("/\\")
 
     def learn(self, events: Iterable[Event], go_on: Callable[[], object] | None = None) -> None:
         """`go_on` may raise to stop."""

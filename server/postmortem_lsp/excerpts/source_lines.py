@@ -31,7 +31,7 @@ def source_lines(
     if shown is not None:
         wanted = {(_file_name(name), line) for name, line in _places(shown)}
         places = [(name, line) for name, line in places if (_file_name(name), line) in wanted]
-    directory = transcript.text(transcript.session.directory).body
+    directory = transcript.directory()
     found = [
         (file, line)
         for name, line in places[:_MOST_PLACES]

@@ -70,6 +70,10 @@ class Transcript:
     def text(self, event: Event | None) -> Text:
         return next((text for _, text in self.texts([event] if event else [])), Text())
 
+    def directory(self) -> str:
+        """The session's working directory, raw as any other text."""
+        return self.text(self.session.directory).body
+
     def _start(self, log: Log, progress: Progress | None, opening_only: bool = False) -> None:
         lines = log.new_lines()
         agent, first_lines = recognise(log, lines)

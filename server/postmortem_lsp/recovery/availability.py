@@ -61,7 +61,7 @@ def directory_of(transcript: Transcript) -> Path:
         is_local = path.is_absolute() and not path.drive.startswith("\\\\")
         return is_local and "\n" not in text and printable(text) == text
 
-    named = Path(transcript.text(transcript.session.directory).body)
+    named = Path(transcript.directory())
     if not is_plain(named):
         raise PostmortemError(_ODD_DIRECTORY)
     with suppress(OSError):

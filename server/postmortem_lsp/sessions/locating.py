@@ -89,7 +89,7 @@ def project_folders(directory: Path) -> list[Path]:
 
 
 def ran_in(transcript: Transcript, folder: Path) -> bool:
-    return Path(transcript.text(transcript.session.directory).body) == folder
+    return Path(transcript.directory()) == folder
 
 
 def _logs_of(directory: Path | None) -> Iterator[Path]:
