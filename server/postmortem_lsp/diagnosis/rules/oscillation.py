@@ -18,6 +18,8 @@ def find(case: Case) -> Iterator[Finding]:
     failures = {failure.call: failure for failure in case.failures}
     calls = [call for call in case.turn.calls if call in failures or _is_attempt(call)]
     marks = [call if call.key is None else call.key for call in calls]
+    if len(set(marks)) == len(marks):
+        return
     progress = cycles.last_progress(case.turn.calls)
     for period in range(2, cycles.LONGEST_PERIOD + 1):
         for stretch in cycles.stretches(marks, period, 2):
