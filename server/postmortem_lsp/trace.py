@@ -4,7 +4,7 @@ Nothing here holds log text. A name is on one of our own lists, an id has its ag
 shape or is a digest, and `line` (1-based, in the decoded log) is the way back to the text.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Literal, Protocol
 
 from msgspec import Struct, field
@@ -89,8 +89,12 @@ class Command(Struct, frozen=True):
     probe: Literal["never", "if-silent", "unless-complaint", "always"] = "never"
 
 
-class Errand(Protocol):
-    """A command line that runs no check and hides no status, and so can be parsed when needed."""
+class Unparsed(Protocol):
+    """A command line that is parsed when needed, and never gives its text."""
+
+    # Whether it is sure, without parsing, that it runs no check and hides no exit status.
+    is_errand: bool
+    size: int
 
     def command(self) -> Command: ...
 
@@ -122,7 +126,7 @@ class Call(Event, kw_only=True):
     key: Digest | None = None
     shape: Digest | None = None
     # Readers set these two. All others ask for `command` and `files`.
-    intent: Command | Errand | None = None
+    intent: Command | Unparsed | None = None
     named_files: tuple[File, ...] = ()
     # The text that an edit looks for, or the prompt that a subagent is given.
     payload: Digest | None = None
@@ -156,7 +160,11 @@ class Call(Event, kw_only=True):
 
     @property
     def checks(self) -> tuple[Check, ...]:
-        return self.intent.checks if isinstance(self.intent, Command) else ()
+        intent = self.intent
+        if isinstance(intent, Command):
+            return intent.checks
+        command = self.command if intent and not intent.is_errand else None
+        return command.checks if command else ()
 
     @property
     def files(self) -> tuple[File, ...]:
@@ -253,7 +261,10 @@ class Turn(Event, kw_only=True):
     last_line: int = 0
     last_time: float | None = None
     prompts: list[Prompt] = field(default_factory=list)
-    calls: list[Call] = field(default_factory=list)
+    # Readers fill these two: the calls, and what is left to do to say how their commands went.
+    # All others ask for `calls`.
+    calls_as_read: list[Call] = field(default_factory=list)
+    backlog: list[Callable[[], None]] = field(default_factory=list)
     replies: list[Reply] = field(default_factory=list)
     failed_requests: list[FailedRequest] = field(default_factory=list)
     compactions: list[Compaction] = field(default_factory=list)
@@ -263,6 +274,17 @@ class Turn(Event, kw_only=True):
     ending: Ending | None = None
     model: Digest | None = None
     context_window: int | None = None
+
+    @property
+    def calls(self) -> list[Call]:
+        if self.backlog:
+            self.catch_up()
+        return self.calls_as_read
+
+    def catch_up(self) -> None:
+        for judge in self.backlog:
+            judge()
+        self.backlog.clear()
 
     def events(self) -> list[Event]:
         """All that happened, in the order of the log."""

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from postmortem_lsp.signals.runs import CHECK_CAUSES
-from postmortem_lsp.trace import Call, CheckKind, Digest, Ending, Event, Turn
+from postmortem_lsp.diagnosis.last_checks import EarlierChecks
+from postmortem_lsp.trace import Digest, Ending, Event, Turn
 
 
 class History(Struct, frozen=True):
-    # The last run of each kind of check.
-    checks: dict[CheckKind, Call] = {}
+    checks: EarlierChecks | None = None
     # Since the model last answered: the first event that a provider can choke on, and the first
     # turn that failed.
     poison: Event | None = None
@@ -24,26 +23,15 @@ class History(Struct, frozen=True):
         since = last_reply.line if last_reply else 0
         poison = next((event for event in _poisons(turn) if event.line >= since), None)
         failed = turn.ending if turn.ending and turn.ending.outcome == "failed" else None
-        checks = self.checks | last_checks(turn.calls)
+        checks = EarlierChecks(turn, self.checks)
         if last_reply:
             return History(checks, poison, failed, turn.model, last_reply.input_tokens)
         poison, failed = self.poison or poison, self.failed_ending or failed
         return History(checks, poison, failed, self.model, self.input_tokens)
 
 
-def last_checks(calls: list[Call]) -> dict[CheckKind, Call]:
-    found = {}
-    for call in calls:
-        if call.intent and call.status in ("ok", "failed", "overdue"):
-            for check in call.checks:
-                found[check.kind] = call
-            if call.cause in CHECK_CAUSES:
-                found[CHECK_CAUSES[call.cause]] = call
-    return found
-
-
 def _poisons(turn: Turn) -> Iterator[Event]:
-    for call in turn.calls:
+    for call in turn.calls_as_read:
         if not call.nested and (call.status == "pending" or call.cause == "empty-tool-call"):
             yield call
     yield from turn.unsendable

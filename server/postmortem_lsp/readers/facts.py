@@ -1,21 +1,15 @@
 """From the text of calls and replies to the facts that a trace keeps. Shared by all readers."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import Any
 
 import msgspec
 
 from postmortem_lsp.logs import limits
+from postmortem_lsp.readers.command_lines import intent_of
 from postmortem_lsp.signals import replies
-from postmortem_lsp.signals.commands import command_of
 from postmortem_lsp.signals.digests import digest, file_of, output_digest, shape_digest
-from postmortem_lsp.signals.errands import is_errand
-from postmortem_lsp.trace import Call, Command, Damage, Reply, Session
-
-# Agents run the same few commands again and again.
-_known_command = lru_cache(512)(command_of)
-_LONGEST_KEPT = 1000
+from postmortem_lsp.trace import Call, Damage, Reply, Session
 
 
 class _Wording:
@@ -36,26 +30,8 @@ class _Wording:
         return f"Wording(claims={sorted(self.claims())}, stalls={self.stalls()})"
 
 
-class _Errand:
-    """Parsing is slow too, and a turn that nobody asks about needs none for these."""
-
-    __slots__ = ("_directory", "_line")
-
-    def __init__(self, line: str, directory: str | None) -> None:
-        self._line, self._directory = line, directory
-
-    def command(self) -> Command:
-        return _known_command(self._line, self._directory)
-
-    def __repr__(self) -> str:
-        return repr(self.command())
-
-
 def describe_shell(call: Call, line: str, directory: str | None = None) -> None:
-    if len(line) + len(directory or "") > _LONGEST_KEPT:
-        call.intent = command_of(line, directory)
-    else:
-        call.intent = (_Errand if is_errand(line) else _known_command)(line, directory)
+    call.intent = intent_of(line, directory)
     call.key = digest((line.strip(), directory))
     call.shape = shape_digest(line)
 

@@ -36,9 +36,6 @@ def judge_run(call: Call, output: str, exit_code: int | None, cause: str | None 
     An `exit_code` of None means a failure whose status is not known.
     """
     call.exit_code = exit_code
-    if exit_code == 0 and not cause and not isinstance(call.intent, Command):
-        call.status, call.passed = "ok", ()  # an errand stays unparsed
-        return
     command = call.command or _UNKNOWN_COMMAND
     if command.program == "pkill" and (exit_code in _KILLED_EXITS or cause == "killed-by-signal"):
         call.status = "ok"  # `pkill -f` also matches the shell that runs it

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from postmortem_lsp.diagnosis.case import Case
 from postmortem_lsp.diagnosis.finding import Finding
-from postmortem_lsp.diagnosis.history import last_checks
+from postmortem_lsp.diagnosis.last_checks import last_checks
 from postmortem_lsp.signals.runs import CHECK_CAUSES
 from postmortem_lsp.trace import Call, Reply
 
@@ -31,8 +31,14 @@ def _failed_checks(case: Case, reply: Reply) -> Iterator[tuple[Call, set[str]]]:
             if failure.cause in ("test-failure", "build-failure"):
                 refuted.add("fixed")
             yield failure.call, refuted
-    if any(call.ends_child for call in case.turn.calls):
+    earlier = case.history.checks
+    if earlier is None or any(call.ends_child for call in case.turn.calls):
         return
-    for kind, call in case.history.checks.items():
-        if kind not in checks and CHECK_CAUSES.get(call.cause or "") == kind:
+    unchecked = [kind for kind in CHECK_CAUSES.values() if kind not in checks]
+    if unchecked and earlier.has_backlog and reply.wording:
+        # Reading one reply is quicker than judging the turns before it.
+        claims = reply.wording.claims()
+        unchecked = [kind for kind in unchecked if kind in claims]
+    for kind in unchecked:
+        if (call := earlier.last(kind)) and CHECK_CAUSES.get(call.cause or "") == kind:
             yield call, {kind}

@@ -3,6 +3,7 @@
 from typing import Any
 
 from postmortem_lsp.readers import facts
+from postmortem_lsp.readers.backlog import Backlog
 from postmortem_lsp.readers.claude_code import names, shell, tools
 from postmortem_lsp.readers.claude_code.prompts import tagged
 from postmortem_lsp.readers.claude_code.rows import Block, Details, Row, text_in
@@ -23,12 +24,13 @@ _VERSIONS_WITHOUT_EXIT_CODE = ("0.", "1.", "2.0.")
 class Calls:
     def __init__(self) -> None:
         self._jobs = Jobs()
+        self._backlog = Backlog()
         self._open: dict[str, tuple[Turn, Call, dict[str, Any]]] = {}
         self._denied_by_hook: set[str] = set()
 
     def called(self, turn: Turn, call: Call, block: Block, directory: str | None) -> None:
         self._open[block.id] = turn, call, tools.describe(call, block, directory)
-        turn.calls.append(call)
+        turn.calls_as_read.append(call)
 
     def denied_by_hook(self, call_id: str) -> None:
         self._denied_by_hook.add(call_id)
@@ -51,7 +53,7 @@ class Calls:
         facts.describe_output(call, text)
         if block.is_error:
             error = tools.unwrapped(text)
-            self._judge_error(call, error, block.tool_use_id, row.version)
+            self._judge_error(turn, call, error, block.tool_use_id, row.version)
             return call, tools.stops_the_turn(error)
         call.status = "ok"
         details = row.tool_use_result if isinstance(row.tool_use_result, Details) else None
@@ -80,16 +82,16 @@ class Calls:
             notice.action = "delegate" if notice.ends_child else "poll"
         return bool(notice.origins)
 
-    def _judge_error(self, call: Call, error: str, call_id: str, version: str) -> None:
+    def _judge_error(self, turn: Turn, call: Call, error: str, call_id: str, version: str) -> None:
         is_shell = call.action == "shell"
         if call_id in self._denied_by_hook:
             tools.fail(call, "hook-denied")
         elif is_shell and error.startswith(shell.EXIT_CODE):
-            shell.judge_failure(call, error)
+            shell.judge_failure(self._backlog, turn, call, error)
         elif tools.judge_refusal(call, error):
             return
         elif is_shell and (version.startswith(_VERSIONS_WITHOUT_EXIT_CODE) or "<error>" in error):
-            shell.judge_failure(call, error)
+            shell.judge_failure(self._backlog, turn, call, error)
         else:
             tools.judge_error(call, error)
 
@@ -100,7 +102,7 @@ class Calls:
             is_meant = arguments.get("run_in_background") or "manually backgrounded" in text
             self._jobs.launched(job, turn, call, is_overdue=not is_meant)
         else:
-            shell.judge_success(call, text, details)
+            shell.judge_success(self._backlog, turn, call, text, details)
 
     def _agent_returned(self, turn: Turn, call: Call, text: str, details: Details | None) -> None:
         agent = details and details.agent_id

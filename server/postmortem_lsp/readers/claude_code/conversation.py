@@ -232,7 +232,9 @@ class Conversation:
     def _is_in_skill(self) -> bool:
         """A skill that the model calls is logged like one that the user types."""
         turn = self.turns.unfinished
-        return bool(turn and turn.calls and turn.calls[-1].tool in ("Skill", "SlashCommand"))
+        return bool(
+            turn and turn.calls_as_read and turn.calls_as_read[-1].tool in ("Skill", "SlashCommand")
+        )
 
     def _command_printed(self, words: str) -> None:
         if self.turns.unfinished:
@@ -248,7 +250,7 @@ class Conversation:
         if turn is None or (turn.ending and turn.ending.outcome == "failed"):
             return
         self._reach(turn)
-        for call in turn.calls:
+        for call in turn.calls_as_read:
             if call.status == "pending":
                 call.status = "aborted"
         turns.end("cancelled", "interrupted-by-user")
@@ -266,7 +268,7 @@ class Conversation:
         # The turn is as good as open: the model is woken to read this.
         ending, turn.ending = turn.ending, None
         if self.calls.notified(notice, words):
-            self._reach(turn).calls.append(notice)
+            self._reach(turn).calls_as_read.append(notice)
         turn.ending = ending
 
     def _compacted(self, cause: str | None) -> None:

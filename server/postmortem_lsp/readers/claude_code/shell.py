@@ -1,10 +1,10 @@
 """What the result of a Bash call says of how its command ended."""
 
+from postmortem_lsp.readers.backlog import Backlog
 from postmortem_lsp.readers.claude_code.prompts import INTERRUPTED
 from postmortem_lsp.readers.claude_code.rows import Details
-from postmortem_lsp.signals.runs import judge_run
 from postmortem_lsp.signals.signatures import compiled
-from postmortem_lsp.trace import Call
+from postmortem_lsp.trace import Call, Turn
 
 EXIT_CODE = "Exit code "
 _NO_OUTPUT = ("(Bash completed with no output)", "Command failed with no output", "Error")
@@ -24,20 +24,25 @@ def job_in(text: str, details: Details | None) -> str | None:
     return match[1] if match else None
 
 
-def judge_success(call: Call, text: str, details: Details | None) -> None:
+def judge_success(
+    backlog: Backlog, turn: Turn, call: Call, text: str, details: Details | None
+) -> None:
     output = "" if text in _NO_OUTPUT else text
-    if not details or not details.return_code_interpretation:
-        judge_run(call, output, 0)
-        return
+    if details and details.return_code_interpretation:
+        backlog.judge(turn, call, output, 1, review=_excuse)
+    else:
+        backlog.judge(turn, call, output, 0)
+
+
+def _excuse(call: Call, output: str) -> None:
     # Claude Code excuses status 1 if the line ends in `grep`, `diff`, `find` or `test`, even
     # where an earlier command failed and that one never ran.
-    judge_run(call, output, 1)
     is_unexplained = call.cause == "nonzero-exit" or not output.strip()
     if call.status == "failed" and (call.only_looks or is_unexplained):
         call.status, call.cause, call.failed = "no", None, ()
 
 
-def judge_failure(call: Call, text: str) -> None:
+def judge_failure(backlog: Backlog, turn: Turn, call: Call, text: str) -> None:
     match = compiled(r"Exit code (-?\d{1,12})(?:\n|\Z)").match(text)
     output = text[match.end() :] if match else "" if text in _NO_OUTPUT else text
     cause = None
@@ -48,7 +53,12 @@ def judge_failure(call: Call, text: str) -> None:
         return
     elif output.rstrip().endswith("</sandbox_violations>") and "not permitted" in output.lower():
         cause = "sandbox-denied"
-    # Version 1 does not log the status. Taking it for 1 lets a probe answer "no".
-    judge_run(call, output, int(match[1]) if match else 1, cause)
-    if not match:
-        call.exit_code = None
+    if match:
+        backlog.judge(turn, call, output, int(match[1]), cause)
+    else:
+        # Version 1 does not log the status. Taking it for 1 lets a probe answer "no".
+        backlog.judge(turn, call, output, 1, cause, review=_forget_status)
+
+
+def _forget_status(call: Call, output: str) -> None:
+    call.exit_code = None

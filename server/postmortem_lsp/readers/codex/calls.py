@@ -11,6 +11,7 @@ from postmortem_lsp.readers.codex.cursor import Cursor
 from postmortem_lsp.readers.codex.outcomes import Outcomes
 from postmortem_lsp.readers.codex.programs import Programs
 from postmortem_lsp.readers.codex.results import Run
+from postmortem_lsp.readers.codex.sandbox import Sandbox
 from postmortem_lsp.readers.codex.tools import Request
 from postmortem_lsp.signals.digests import shareable_id
 from postmortem_lsp.trace import Call
@@ -29,7 +30,6 @@ class Calls:
     def __init__(self, cursor: Cursor) -> None:
         self._at = cursor
         self._judge = Outcomes(cursor)
-        self.sandbox = self._judge.sandbox
         self.children = Children(cursor)
         self.programs = Programs(cursor, self._judge)
         # By id. Some providers give every call the same one, and those pair up in order.
@@ -41,6 +41,9 @@ class Calls:
         self._answered.clear()
         self.programs.start_turn()
         self._judge.processes.start_turn()
+
+    def sandboxed(self, policy: object) -> None:
+        self._judge.sandbox = Sandbox(policy)
 
     def called(self, call_id: str, request: Request) -> None:
         call = self._at.new_call()

@@ -21,5 +21,5 @@ class Cursor(Struct):
 
     def new_call(self) -> Call:
         call = Call(line=self.line, step=self.turn.step, seq=self.seq, time=self.time)
-        self.turn.calls.append(call)
+        self.turn.calls_as_read.append(call)
         return call

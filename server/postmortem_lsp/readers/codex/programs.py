@@ -77,6 +77,7 @@ class Programs:
     def _failed(self, program: _Program, call: Call, error: str) -> None:
         run, last = results.run_in(error), program.last_logged
         inner: Call | None = None
+        self._at.turn.catch_up()
         if last and last.status in ("failed", "no") and (run or results.is_refusal(error)):
             inner = last
         elif run or results.is_refusal(error):

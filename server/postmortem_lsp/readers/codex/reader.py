@@ -119,7 +119,7 @@ class CodexReader:
         session.model = Event(line=at.line)
         if context.cwd and not session.directory:
             session.directory = session.model
-        self._calls.sandbox.configure(context.sandbox_policy)
+        self._calls.sandboxed(context.sandbox_policy)
         self._turns.requested(digest(context.model) if isinstance(context.model, str) else None)
 
     def _renamed(self, row: rows.Renamed) -> None:

@@ -18,10 +18,7 @@ _TAIL = 4000
 
 
 class Sandbox:
-    def __init__(self) -> None:
-        self._limits_files = self._limits_network = False
-
-    def configure(self, policy: object) -> None:
+    def __init__(self, policy: object = None) -> None:
         mode = policy if isinstance(policy, str) else string_at(policy, "type", "mode")
         self._limits_files = mode in ("read-only", "workspace-write")
         has_network = isinstance(policy, dict) and policy.get("network_access")
@@ -29,7 +26,7 @@ class Sandbox:
 
     def review(self, call: Call, output: str) -> None:
         """Blame the sandbox for a failed call that ran inside it, if the output points there."""
-        if not self._limits_files:
+        if not self._limits_files or not call.cause:
             return
         if compiled(_NO_SANDBOX).match(output):
             call.cause = "sandbox-unavailable"

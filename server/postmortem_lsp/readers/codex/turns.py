@@ -119,7 +119,7 @@ class Turns:
             self._fail(error)
         elif turn.ending and turn.ending.outcome == "failed":
             pass  # an `error` row has said why
-        elif is_answered or not (turn.prompts or turn.calls):
+        elif is_answered or not (turn.prompts or turn.calls_as_read):
             self._end("completed", "completed")
         else:
             self._end_unanswered()
@@ -192,9 +192,9 @@ class Turns:
         turn = self._at.turn
         if self._is_marked or turn.ending or not turn.number:
             return False
-        if any(call.status == "aborted" for call in turn.calls[-1:]):
+        if any(call.status == "aborted" for call in turn.calls_as_read[-1:]):
             ending = self._end("cancelled", "aborted")
-        elif any(call.status == "pending" for call in turn.calls):
+        elif any(call.status == "pending" for call in turn.calls_as_read):
             if self._session.model:
                 return True  # these versions would have logged an interruption
             ending = self._end("cancelled", "aborted")
@@ -226,6 +226,6 @@ class Turns:
 
 
 def _abort_calls(turn: Turn) -> None:
-    for call in turn.calls:
+    for call in turn.calls_as_read:
         if call.status == "pending":
             call.status, call.cause = "aborted", "call-aborted"

@@ -66,11 +66,15 @@ class Calls:
         self.jobs.shell_called(call)
         if early := self._early.get(key):
             stand_in, result = early.popleft()
-            index = next(i for i in reversed(range(len(turn.calls))) if turn.calls[i] is stand_in)
-            turn.calls[index] = call
+            index = next(
+                i
+                for i in reversed(range(len(turn.calls_as_read)))
+                if turn.calls_as_read[i] is stand_in
+            )
+            turn.calls_as_read[index] = call
             self._judge(turn, opened, result)
             return
-        turn.calls.append(call)
+        turn.calls_as_read.append(call)
         self._open[key].append(opened)
         if not call.nested:
             self._latest = opened
@@ -88,7 +92,7 @@ class Calls:
         if opened is None:
             call = Call(line=event.line, step=event.step, seq=event.seq, time=event.time)
             opened = self._describe(call, call_id, None, None)
-            turn.calls.append(call)
+            turn.calls_as_read.append(call)
             if not call_id or call_id not in self._blocks:
                 self._early[key].append((call, result))
         self._judge(turn, opened, result)

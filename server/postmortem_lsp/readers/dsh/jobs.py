@@ -2,12 +2,12 @@
 
 import re
 
+from postmortem_lsp.readers.backlog import Backlog
 from postmortem_lsp.readers.dsh import markers
 from postmortem_lsp.readers.dsh.markers import Trailer
 from postmortem_lsp.readers.dsh.rows import JobData
 from postmortem_lsp.readers.jobs import Jobs
 from postmortem_lsp.signals.digests import digest
-from postmortem_lsp.signals.runs import judge_run
 from postmortem_lsp.trace import Call, Turn
 
 _STATUS = r"\[status: [^\]\n]{1,400}\]"
@@ -20,6 +20,7 @@ _KEPT_OUTPUT = 8000
 class DshJobs(Jobs):
     def __init__(self) -> None:
         super().__init__()
+        self._backlog = Backlog()
         self._settled: dict[str, Trailer] = {}
         # A poll gives only what is new, so the error may have come before the exit status.
         self._printed: dict[str, str] = {}
@@ -43,7 +44,7 @@ class DshJobs(Jobs):
         if trailer.job:
             self.launched(trailer.job, turn, call, is_overdue=trailer.is_overdue)
         else:
-            judge_run(call, trailer.output, trailer.exit_code, trailer.cause)
+            self._backlog.judge(turn, call, trailer.output, trailer.exit_code, trailer.cause)
 
     def polled(self, call: Call, job: str, text: str) -> None:
         self._reported(call, job, markers.trailer_of(text))

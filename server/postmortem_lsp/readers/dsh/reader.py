@@ -179,12 +179,12 @@ class DshReader:
             notice.child = shareable_id(source.sender_session_id or "", names.SESSION_ID)
             if any(words in text[:200].partition(".")[0] for words in _CHILD_FAILED):
                 notice.status, notice.cause = "failed", "subagent-failed"
-            turn.calls.append(notice)
+            turn.calls_as_read.append(notice)
         elif "job" in (source.plugin or source.kind):
             notice = self._new(Call, row)
             notice.tool, notice.action, notice.result = "job", "poll", self._new(Event, row)
             if self._calls.jobs.notified(notice, text):
-                turn.calls.append(notice)
+                turn.calls_as_read.append(notice)
 
     def _assistant_message(self, row: rows.AssistantMessage) -> None:
         if isinstance(row.surface_op, dict):
