@@ -42,7 +42,7 @@ Status = Literal[
 Outcome = Literal["completed", "cancelled", "failed"]
 
 
-class File(Struct, frozen=True):
+class File(Struct, frozen=True, gc=False):
     """A path, reduced to what survives being spelt as relative or absolute."""
 
     name: Digest
@@ -50,7 +50,7 @@ class File(Struct, frozen=True):
     folder: Digest | None
 
 
-class Check(Struct, frozen=True):
+class Check(Struct, frozen=True, gc=False):
     """One run of tests, a build or a linter."""
 
     kind: CheckKind
@@ -69,7 +69,7 @@ class Check(Struct, frozen=True):
     formats: bool = False
 
 
-class Command(Struct, frozen=True):
+class Command(Struct, frozen=True, gc=False):
     """What a shell command line sets out to do."""
 
     purpose: Literal["look", "change", "inline", "install", "run", "check"]
@@ -99,7 +99,8 @@ class Unparsed(Protocol):
     def command(self) -> Command: ...
 
 
-class Event(Struct, kw_only=True, eq=False):
+# No event leads back to itself, so the garbage collector need not visit them.
+class Event(Struct, kw_only=True, eq=False, gc=False):
     line: int
     # Which of several things on that line; only its reader knows how they are counted.
     part: int = 0
@@ -264,7 +265,7 @@ class Turn(Event, kw_only=True):
     # Readers fill these two: the calls, and what is left to do to say how their commands went.
     # All others ask for `calls`.
     calls_as_read: list[Call] = field(default_factory=list)
-    backlog: list[Callable[[], None]] = field(default_factory=list)
+    backlog: dict[Call, Callable[[], None]] = field(default_factory=dict)
     replies: list[Reply] = field(default_factory=list)
     failed_requests: list[FailedRequest] = field(default_factory=list)
     compactions: list[Compaction] = field(default_factory=list)
@@ -282,7 +283,7 @@ class Turn(Event, kw_only=True):
         return self.calls_as_read
 
     def catch_up(self) -> None:
-        for judge in self.backlog:
+        for judge in self.backlog.values():
             judge()
         self.backlog.clear()
 

@@ -44,7 +44,7 @@ class Backlog:
             _judge(call, output, exit_code, cause, review)
         else:
             self._room -= size
-            turn.backlog.append(partial(_judge, call, output, exit_code, cause, review))
+            turn.backlog[call] = partial(_judge, call, output, exit_code, cause, review)
 
 
 def _judge(

@@ -6,7 +6,7 @@ act on it. A turn that has ended is never changed.
 
 from msgspec import Struct
 
-from postmortem_lsp.signals.runs import judge_run
+from postmortem_lsp.readers.backlog import Backlog, Review
 from postmortem_lsp.trace import Call, Turn
 
 
@@ -15,9 +15,16 @@ class _Job(Struct):
     launch: Call
     was_killed: bool = False
 
+    def forget_outcome(self) -> None:
+        launch = self.launch
+        self.turn.backlog.pop(launch, None)
+        launch.cause, launch.passed, launch.failed = None, (), ()
+        launch.failure_count, launch.hidden = None, False
+
 
 class Jobs:
     def __init__(self) -> None:
+        self.backlog = Backlog()
         self._open: dict[str, _Job] = {}
 
     def is_open(self, job: str) -> bool:
@@ -37,12 +44,19 @@ class Jobs:
     def ended_unseen(self, job: str, exit_code: int | None, cause: str | None) -> None:
         """The log has the outcome, though the agent has not been told. It stands until then."""
         found = self._open[job]
-        if found.turn.ending is None and found.launch.command and not found.was_killed:
-            found.launch.cause, found.launch.failed = None, ()
-            judge_run(found.launch, "", exit_code, cause)
+        if found.turn.ending is None and found.launch.intent and not found.was_killed:
+            found.forget_outcome()
+            self.backlog.judge(found.turn, found.launch, "", exit_code, cause)
 
     def reported(
-        self, call: Call, job: str, output: str, exit_code: int | None, cause: str | None = None
+        self,
+        turn: Turn,
+        call: Call,
+        job: str,
+        output: str,
+        exit_code: int | None,
+        cause: str | None = None,
+        review: Review | None = None,
     ) -> None:
         """`call` tells the agent how the job ended. Only the first to do so counts."""
         found = self._open.pop(job, None)
@@ -56,6 +70,7 @@ class Jobs:
             if exit_code != 0:
                 call.status, call.cause = "failed", "subagent-failed"
         else:
-            judge_run(call, output, exit_code, cause)
+            self.backlog.judge(turn, call, output, exit_code, cause, review)
         if found.turn.ending is None:
-            launch.status, launch.cause, launch.passed, launch.failed = "relayed", None, (), ()
+            found.forget_outcome()
+            launch.status = "relayed"

@@ -43,7 +43,7 @@ def recognise(
             continue
         taken.append((number, line))
         if row := as_object(line):
-            for agent in agents():
+            for agent in agents(row):
                 if agent.recognises(row):
                     return agent, taken
         if len(taken) == _MOST_ROWS or sum(len(each) for _, each in taken) > LINE_BYTES:

@@ -3,7 +3,6 @@
 from typing import Any
 
 from postmortem_lsp.readers import facts
-from postmortem_lsp.readers.backlog import Backlog
 from postmortem_lsp.readers.claude_code import names, shell, tools
 from postmortem_lsp.readers.claude_code.prompts import tagged
 from postmortem_lsp.readers.claude_code.rows import Block, Details, Row, text_in
@@ -24,7 +23,6 @@ _VERSIONS_WITHOUT_EXIT_CODE = ("0.", "1.", "2.0.")
 class Calls:
     def __init__(self) -> None:
         self._jobs = Jobs()
-        self._backlog = Backlog()
         self._open: dict[str, tuple[Turn, Call, dict[str, Any]]] = {}
         self._denied_by_hook: set[str] = set()
 
@@ -62,7 +60,7 @@ class Calls:
         elif call.action == "delegate":
             self._agent_returned(turn, call, text, details)
         elif call.action == "poll":
-            self._polled(call, string_at(arguments, *_TASK_KEYS), text)
+            self._polled(turn, call, string_at(arguments, *_TASK_KEYS), text)
         elif call.tool in _STOPPING_TOOLS:
             self._jobs.killed(string_at(arguments, *_TASK_KEYS))
         elif call.tool == "SendMessage" and "resumed it in the background" in text:
@@ -71,12 +69,12 @@ class Calls:
             self._jobs.launched(agent, turn, call)
         return call, False
 
-    def notified(self, notice: Call, text: str) -> bool:
+    def notified(self, turn: Turn, notice: Call, text: str) -> bool:
         """Whether a notification tells how a task ended that no call has asked after."""
         head = text.partition("<result>")[0]
         job = tagged(head, "task-id") or tagged(head, "shell-id") or tagged(head, "agent-id")
         code = compiled(r"exit code (-?\d{1,12})\)?\.?\Z").search(tagged(head, "summary"))
-        self._ended(notice, job, tagged(head, "status"), code[1] if code else "", "")
+        self._ended(turn, notice, job, tagged(head, "status"), code[1] if code else "", "")
         if notice.origins:
             notice.tool = notice.origins[0].tool
             notice.action = "delegate" if notice.ends_child else "poll"
@@ -87,11 +85,11 @@ class Calls:
         if call_id in self._denied_by_hook:
             tools.fail(call, "hook-denied")
         elif is_shell and error.startswith(shell.EXIT_CODE):
-            shell.judge_failure(self._backlog, turn, call, error)
+            shell.judge_failure(self._jobs.backlog, turn, call, error)
         elif tools.judge_refusal(call, error):
             return
         elif is_shell and (version.startswith(_VERSIONS_WITHOUT_EXIT_CODE) or "<error>" in error):
-            shell.judge_failure(self._backlog, turn, call, error)
+            shell.judge_failure(self._jobs.backlog, turn, call, error)
         else:
             tools.judge_error(call, error)
 
@@ -102,7 +100,7 @@ class Calls:
             is_meant = arguments.get("run_in_background") or "manually backgrounded" in text
             self._jobs.launched(job, turn, call, is_overdue=not is_meant)
         else:
-            shell.judge_success(self._backlog, turn, call, text, details)
+            shell.judge_success(self._jobs.backlog, turn, call, text, details)
 
     def _agent_returned(self, turn: Turn, call: Call, text: str, details: Details | None) -> None:
         agent = details and details.agent_id
@@ -115,14 +113,14 @@ class Calls:
         else:
             call.ends_child = True
 
-    def _polled(self, call: Call, job: str, text: str) -> None:
+    def _polled(self, turn: Turn, call: Call, job: str, text: str) -> None:
         start = compiled(r"<(?:output|stdout|stderr)>").search(text)
         head = text[: start.start()] if start else text
         streams = (tagged(text, stream) for stream in ("output", "stdout", "stderr"))
         output = "\n".join(filter(None, streams))
-        self._ended(call, job, tagged(head, "status"), tagged(head, "exit_code"), output)
+        self._ended(turn, call, job, tagged(head, "status"), tagged(head, "exit_code"), output)
 
-    def _ended(self, call: Call, job: str, status: str, code: str, output: str) -> None:
+    def _ended(self, turn: Turn, call: Call, job: str, status: str, code: str, output: str) -> None:
         if status not in ("completed", "failed", "killed", "stopped"):
             return
         exit_code = 0 if status == "completed" else None
@@ -130,4 +128,4 @@ class Calls:
             exit_code = int(code)
         if status in ("killed", "stopped") or exit_code in _STOPPED_EXITS:
             self._jobs.killed(job)
-        self._jobs.reported(call, job, output, exit_code)
+        self._jobs.reported(turn, call, job, output, exit_code)

@@ -267,7 +267,7 @@ class Conversation:
         notice.result = Event(line=self._line, step=turn.step, time=self._time)
         # The turn is as good as open: the model is woken to read this.
         ending, turn.ending = turn.ending, None
-        if self.calls.notified(notice, words):
+        if self.calls.notified(turn, notice, words):
             self._reach(turn).calls_as_read.append(notice)
         turn.ending = ending
 

@@ -63,7 +63,7 @@ class Children:
             call.tool, call.tool_key = "wait_agent", digest("wait_agent")
             call.status, call.result = "ok", self._at.event()
         has_failed = isinstance(status, dict) and "errored" in status
-        self._jobs.reported(call, _short(child), "", None if has_failed else 0)
+        self._jobs.reported(self._at.turn, call, _short(child), "", None if has_failed else 0)
         # Hearing from a child is no second attempt at starting it.
         call.action, call.key = "delegate", None
 

@@ -2,6 +2,7 @@
 
 from postmortem_lsp.readers.codex.cursor import Cursor
 from postmortem_lsp.readers.codex.results import Run
+from postmortem_lsp.readers.codex.sandbox import Sandbox
 from postmortem_lsp.readers.codex.tools import Request
 from postmortem_lsp.readers.jobs import Jobs
 from postmortem_lsp.signals.signatures import compiled
@@ -50,20 +51,19 @@ class Processes(Jobs):
         self._printed[session], self._requests[session] = run.output[-_KEPT_OUTPUT:], request
         self.launched(session, self._at.turn, call)
 
-    def polled(self, call: Call, request: Request, run: Run) -> Request:
-        """Returns the request that started the process, if the log has it."""
+    def polled(self, call: Call, request: Request, run: Run, sandbox: Sandbox) -> None:
         session = session_of(request)
         if not self.is_open(session):
-            return request
+            return
         output = (self._printed[session] + run.output)[-_KEPT_OUTPUT:]
         if run.exit_code is None:
             self._printed[session] = output
-            return request
+            return
         if self.was_stopped(session, run.exit_code):
             self.killed(session)
-        self.reported(call, session, output, run.exit_code)
+        review = sandbox.review_for(self._requests.pop(session))
+        self.reported(self._at.turn, call, session, output, run.exit_code, None, review)
         del self._printed[session]
-        return self._requests.pop(session)
 
     def unheard_launch(self, session: str, exit_code: int | None) -> tuple[Call, Request] | None:
         """The call that an exit is charged to, until a poll tells the agent of it."""
@@ -71,6 +71,7 @@ class Processes(Jobs):
         is_stopped = exit_code == _NO_STATUS or self.was_stopped(session, exit_code)
         if job.turn is not self._at.turn or job.turn.ending or is_stopped:
             return None
+        job.forget_outcome()
         return job.launch, self._requests[session]
 
 

@@ -3,7 +3,6 @@
 from msgspec.structs import replace
 
 from postmortem_lsp.readers import facts
-from postmortem_lsp.readers.backlog import Backlog
 from postmortem_lsp.readers.codex import patches, results
 from postmortem_lsp.readers.codex.cursor import Cursor
 from postmortem_lsp.readers.codex.jobs import Processes
@@ -19,43 +18,38 @@ class Outcomes:
         self._at = cursor
         self.processes = Processes(cursor)
         self.sandbox = Sandbox()
-        self._backlog = Backlog()
 
     def ran(self, call: Call, request: Request, run: Run) -> None:
         """A command, a patch or a poll gave output."""
         facts.describe_output(call, run.output)
-        if call.action == "shell" and run.exit_code is not None and not run.session:
-            review = None if request.is_escalated() else self.sandbox.review
-            self._backlog.judge(self._at.turn, call, run.output, run.exit_code, None, review)
-        else:
-            self._judge_now(call, request, run)
-
-    def _judge_now(self, call: Call, request: Request, run: Run) -> None:
         call.status = "ok"
+        if call.action == "poll":
+            self.processes.polled(call, request, run, self.sandbox)
+            return
+        review = self.sandbox.review_for(request)
         if call.action == "change":
             if run.exit_code:
                 patches.judge_failure(call, run.output)
-        elif call.action == "poll":
-            request = self.processes.polled(call, request, run)
         elif run.session:
             self.processes.started(call, request, run)
         elif run.exit_code is not None:
-            judge_run(call, run.output, run.exit_code)
+            turn = self._at.turn
+            self.processes.backlog.judge(turn, call, run.output, run.exit_code, None, review)
+            return
         elif command := call.command:
             # With no exit status only the output can tell, as when a pipe hides the status.
             call.intent = replace(command, hides_status=True)
             judge_run(call, run.output, 0)
             call.intent, call.exit_code, call.hidden = command, None, False
-        if not request.is_escalated():
-            self.sandbox.review(call, run.output)
+        if review:
+            review(call, run.output)
 
     def exited(self, session: str, run: Run) -> None:
         """The log has how a running command ended, though the agent has not been told."""
         if launch := self.processes.unheard_launch(session, run.exit_code):
             call, request = launch
             call.result = self._at.event()
-            facts.describe_output(call, run.output)
-            self._judge_now(call, request, run)  # a poll may yet take the outcome over
+            self.ran(call, request, run)
 
 
 def refused(call: Call, request: Request, text: str) -> None:

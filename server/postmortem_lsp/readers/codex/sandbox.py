@@ -1,5 +1,7 @@
 """Codex passes on a denial by its sandbox as the command's own error. This tells them apart."""
 
+from postmortem_lsp.readers.backlog import Review
+from postmortem_lsp.readers.codex.tools import Request
 from postmortem_lsp.readers.facts import string_at
 from postmortem_lsp.signals.signatures import compiled
 from postmortem_lsp.trace import Call
@@ -24,11 +26,13 @@ class Sandbox:
         has_network = isinstance(policy, dict) and policy.get("network_access")
         self._limits_network = self._limits_files and not has_network
 
-    def review(self, call: Call, output: str) -> None:
-        """Blame the sandbox for a failed call that ran inside it, if the output points there."""
-        if not self._limits_files or not call.cause:
-            return
-        if compiled(_NO_SANDBOX).match(output):
+    def review_for(self, request: Request) -> Review | None:
+        """None for a request that runs outside the sandbox."""
+        return self._review if self._limits_files and not request.is_escalated() else None
+
+    def _review(self, call: Call, output: str) -> None:
+        """Blame the sandbox for a failed call, if the output points there."""
+        if call.cause and compiled(_NO_SANDBOX).match(output):
             call.cause = "sandbox-unavailable"
         elif call.cause in _PLAIN_CAUSES:
             tail = output[-_TAIL:].lower()

@@ -172,7 +172,7 @@ class Calls:
         if call.action == "shell":
             self.jobs.shell_returned(turn, call, opened.id, text)
         elif call.tool == "job_output":
-            self.jobs.polled(call, facts.string_at(opened.arguments, "job_id"), text)
+            self.jobs.polled(turn, call, facts.string_at(opened.arguments, "job_id"), text)
         elif call.tool == "job_kill":
             self.jobs.killed(facts.string_at(opened.arguments, "job_id"))
         elif call.action == "delegate":

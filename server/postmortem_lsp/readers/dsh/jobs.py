@@ -2,7 +2,6 @@
 
 import re
 
-from postmortem_lsp.readers.backlog import Backlog
 from postmortem_lsp.readers.dsh import markers
 from postmortem_lsp.readers.dsh.markers import Trailer
 from postmortem_lsp.readers.dsh.rows import JobData
@@ -20,7 +19,6 @@ _KEPT_OUTPUT = 8000
 class DshJobs(Jobs):
     def __init__(self) -> None:
         super().__init__()
-        self._backlog = Backlog()
         self._settled: dict[str, Trailer] = {}
         # A poll gives only what is new, so the error may have come before the exit status.
         self._printed: dict[str, str] = {}
@@ -44,12 +42,12 @@ class DshJobs(Jobs):
         if trailer.job:
             self.launched(trailer.job, turn, call, is_overdue=trailer.is_overdue)
         else:
-            self._backlog.judge(turn, call, trailer.output, trailer.exit_code, trailer.cause)
+            self.backlog.judge(turn, call, trailer.output, trailer.exit_code, trailer.cause)
 
-    def polled(self, call: Call, job: str, text: str) -> None:
-        self._reported(call, job, markers.trailer_of(text))
+    def polled(self, turn: Turn, call: Call, job: str, text: str) -> None:
+        self._reported(turn, call, job, markers.trailer_of(text))
 
-    def notified(self, notice: Call, text: str) -> bool:
+    def notified(self, turn: Turn, notice: Call, text: str) -> bool:
         """Whether a message about jobs tells how one ended that no call has asked after."""
         job = next((name for name in re.findall(_JOB_ID, text[:400]) if self.is_open(name)), None)
         status = re.search(_STATUS, text)
@@ -57,7 +55,7 @@ class DshJobs(Jobs):
             return False
         trailer = Trailer(text[status.end() :])
         markers.read_marker(trailer, status[0])
-        self._reported(notice, job, trailer)
+        self._reported(turn, notice, job, trailer)
         return True
 
     def settled(self, data: JobData) -> None:
@@ -70,7 +68,7 @@ class DshJobs(Jobs):
         elif data.cause != "teardown":
             self.ended_unseen(data.job_id, _exit_code(trailer), trailer.cause)
 
-    def _reported(self, call: Call, job: str, trailer: Trailer) -> None:
+    def _reported(self, turn: Turn, call: Call, job: str, trailer: Trailer) -> None:
         call.status = "ok"
         if not self.is_open(job):
             return
@@ -78,7 +76,7 @@ class DshJobs(Jobs):
         if trailer.job_status in ("completed", "failed", "killed"):
             if self._was_killed_by_hand(job, trailer):
                 self.killed(job)
-            self.reported(call, job, output, _exit_code(trailer), trailer.cause)
+            self.reported(turn, call, job, output, _exit_code(trailer), trailer.cause)
         elif output:
             self._printed[job] = output[-_KEPT_OUTPUT:].rstrip("\n") + "\n"
 

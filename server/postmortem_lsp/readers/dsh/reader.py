@@ -183,7 +183,7 @@ class DshReader:
         elif "job" in (source.plugin or source.kind):
             notice = self._new(Call, row)
             notice.tool, notice.action, notice.result = "job", "poll", self._new(Event, row)
-            if self._calls.jobs.notified(notice, text):
+            if self._calls.jobs.notified(turn, notice, text):
                 turn.calls_as_read.append(notice)
 
     def _assistant_message(self, row: rows.AssistantMessage) -> None:
