@@ -18,9 +18,10 @@ def find(case: Case) -> Iterator[Finding]:
     calls = case.turn.calls
     if len(calls) < _LEAST_REPEATS:
         return
-    progress = cycles.last_progress(calls)
+    stretches = list(_stretches(calls))
+    progress = cycles.last_progress(calls) if stretches else None
     seen: set[Call] = set()
-    for stretch in _stretches(calls):
+    for stretch in stretches:
         loop = calls[stretch]
         edits = {call.key for call in loop if call.changes_files}
         if seen.isdisjoint(loop) and len(edits) < 2 and not _was_polling(calls, stretch):
@@ -30,12 +31,13 @@ def find(case: Case) -> Iterator[Finding]:
 
 
 def _stretches(calls: list[Call]) -> Iterator[slice]:
-    exact = [(call.key, call.output) if _is_idle(call) else call for call in calls]
-    if len(set(exact)) < len(exact):
+    # Counting the repeats first spares most turns the parsing of their commands.
+    if len(calls) - len({(call.key, call.output) for call in calls}) >= _LEAST_CYCLES - 1:
+        exact = [(call.key, call.output) if _is_idle(call) else call for call in calls]
         for period in range(1, cycles.LONGEST_PERIOD + 1):
             least = _LEAST_REPEATS if period == 1 else _LEAST_CYCLES
             yield from cycles.stretches(exact, period, least)
-    if len(calls) >= _LEAST_NEAR_REPEATS:
+    if any(cycles.stretches([call.shape for call in calls], 1, _LEAST_NEAR_REPEATS)):
         yield from cycles.stretches(list(map(_likeness, calls)), 1, _LEAST_NEAR_REPEATS)
 
 
