@@ -34,6 +34,10 @@ _REFUSED_STARTS = {
 }
 _WITNESS_BYTES = 256
 
+# Lines that follow one another, after the number of the first. Handing on each line by itself
+# would cost a tenth of the time to read a log.
+Batch = tuple[int, list[bytes]]
+
 
 class _Checkpoint(NamedTuple):
     """A place in the file where a line starts and decoding can begin."""
@@ -64,15 +68,19 @@ class Log:
             return self._witness != _witness_of(file, self._size)
 
     def new_lines(self) -> Iterator[tuple[int, bytes]]:
+        return numbered(self.new_batches())
+
+    def new_batches(self) -> Iterator[Batch]:
         """The whole lines that have not been given yet, with their line ends."""
         with self._open() as file:
             self._sniff(file)
             self._size = file.seek(0, io.SEEK_END)
             self._witness = _witness_of(file, self._size)
-            for number, line in self._lines_from(file, self._checkpoints[-1], is_new=True):
-                if number > self.line_count:
-                    self.line_count = number
-                    yield number, line
+            for first, lines in self._batches_from(file, self._checkpoints[-1], is_new=True):
+                given = self.line_count + 1 - first
+                if fresh := lines[given:]:
+                    self.line_count += len(fresh)
+                    yield first + given, fresh
 
     def lines_at(self, numbers: Iterable[int]) -> Iterator[tuple[int, bytes]]:
         """These lines again, in rising order, decoding only the stretches that hold them."""
@@ -82,7 +90,7 @@ class Log:
             for wanted in sorted(set(numbers)):
                 nearest = self._checkpoints[max(0, bisect_left(self._checkpoints, (wanted,)) - 1)]
                 if lines is None or nearest.lines > reached:
-                    lines = self._lines_from(file, nearest, is_new=False)
+                    lines = numbered(self._batches_from(file, nearest, is_new=False))
                 for reached, line in lines:
                     if reached >= wanted:
                         yield reached, line
@@ -100,9 +108,9 @@ class Log:
                 raise PostmortemError(phrase, {"name": name})
         self.is_compressed = frames.is_zstd(head)
 
-    def _lines_from(
+    def _batches_from(
         self, file: IO[bytes], start: _Checkpoint, *, is_new: bool
-    ) -> Iterator[tuple[int, bytes]]:
+    ) -> Iterator[Batch]:
         number, _, decoded_bytes = start
         offset: int | None = start.offset
         decode = frames.decode if self.is_compressed else _plain_pieces
@@ -120,7 +128,7 @@ class Log:
             partial += rest
             if lines and number == 0:
                 lines[0] = lines[0].removeprefix(codecs.BOM_UTF8)
-            yield from enumerate(lines, number + 1)
+            yield number + 1, lines
             number += len(lines)
             if is_new and offset is not None and not partial:
                 self._checkpoints.append(_Checkpoint(number, offset, decoded_bytes))
@@ -134,7 +142,12 @@ class Log:
         if is_new:
             self.is_torn = is_cut or offset is None
         if last and not is_cut:
-            yield number + 1, last
+            yield number + 1, [last]
+
+
+def numbered(batches: Iterable[Batch]) -> Iterator[tuple[int, bytes]]:
+    for first, lines in batches:
+        yield from enumerate(lines, first)
 
 
 def _plain_pieces(file: IO[bytes], offset: int) -> Iterator[frames.Piece]:

@@ -6,7 +6,7 @@ from postmortem_lsp.errors import PostmortemError
 from postmortem_lsp.language import Phrase
 from postmortem_lsp.logs.frames import GAP
 from postmortem_lsp.logs.limits import LINE_BYTES
-from postmortem_lsp.logs.log import Log
+from postmortem_lsp.logs.log import Batch, Log, numbered
 from postmortem_lsp.logs.rows import as_object
 from postmortem_lsp.readers import agents
 from postmortem_lsp.readers.agent import Agent
@@ -33,22 +33,25 @@ class NotALogError(PostmortemError):
     """The file can be read, but no agent wrote it."""
 
 
-def recognise(
-    log: Log, lines: Iterator[tuple[int, bytes]]
-) -> tuple[Agent, list[tuple[int, bytes]]]:
-    """The agent, and the lines that were taken from `lines` to tell."""
-    taken: list[tuple[int, bytes]] = []
-    for number, line in lines:
-        if line.isspace():
-            continue
-        taken.append((number, line))
-        if row := as_object(line):
-            for agent in agents(row):
-                if agent.recognises(row):
-                    return agent, taken
-        if len(taken) == _MOST_ROWS or sum(len(each) for _, each in taken) > LINE_BYTES:
-            break
-    raise NotALogError(_what_else(log, [line for _, line in taken]))
+def recognise(log: Log, batches: Iterator[Batch]) -> tuple[Agent, list[Batch]]:
+    """The agent, and the lines that were taken from `batches` to tell."""
+    taken: list[Batch] = []
+    for first, lines in batches:
+        for index, line in enumerate(lines):
+            if line.isspace():
+                continue
+            if agent := _writer_of(line):
+                return agent, [*taken, (first + index, lines[index:])]
+            taken.append((first + index, [line]))
+            refused = [each for _, each in numbered(taken)]
+            if len(refused) == _MOST_ROWS or sum(map(len, refused)) > LINE_BYTES:
+                raise NotALogError(_what_else(log, refused))
+    raise NotALogError(_what_else(log, [line for _, line in numbered(taken)]))
+
+
+def _writer_of(line: bytes) -> Agent | None:
+    row = as_object(line)
+    return next((agent for agent in agents(row) if agent.recognises(row)), None) if row else None
 
 
 def _what_else(log: Log, lines: list[bytes]) -> Phrase:

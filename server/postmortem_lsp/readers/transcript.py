@@ -8,7 +8,7 @@ from pathlib import Path
 
 from postmortem_lsp.errors import PostmortemError
 from postmortem_lsp.logs import limits
-from postmortem_lsp.logs.log import Log
+from postmortem_lsp.logs.log import Batch, Log, numbered
 from postmortem_lsp.logs.rows import ROW_ERRORS, as_object
 from postmortem_lsp.readers.agent import Text
 from postmortem_lsp.readers.facts import note_damage
@@ -18,7 +18,6 @@ from postmortem_lsp.trace import Event, Session
 # Told the number of lines read so far, now and then. It may raise to stop the reading.
 Progress = Callable[[int], object]
 
-_LINES_PER_PROGRESS = 2000
 # By then each agent has said which session this is, and where it runs.
 _OPENING_LINES = 20
 
@@ -52,7 +51,7 @@ class Transcript:
         if is_edited or self.log.was_rewritten():
             self._start(Log(self.path, content), progress)
         else:
-            self._feed(self.log.new_lines(), progress)
+            self._feed(self.log.new_batches(), progress)
 
     def texts(self, events: Iterable[Event]) -> Iterator[tuple[Event, Text]]:
         """The raw text of each event, in the order of the log. It may leave only by `excerpts`."""
@@ -75,20 +74,20 @@ class Transcript:
         return self.text(self.session.directory).body
 
     def _start(self, log: Log, progress: Progress | None, opening_only: bool = False) -> None:
-        lines = log.new_lines()
-        agent, first_lines = recognise(log, lines)
+        later = log.new_batches()
+        agent, taken = recognise(log, later)
         self.log, self.agent, self._reader = log, agent, agent.reader()
         if not opening_only:
-            self._feed(chain(first_lines, lines), progress)
+            self._feed(chain(taken, later), progress)
             return
-        for line in islice(chain(first_lines, lines), len(first_lines) + _OPENING_LINES):
-            self._feed([line], None)
+        for number, line in islice(numbered(chain(taken, later)), len(taken) + _OPENING_LINES):
+            self._feed([(number, [line])], None)
             if self.session.directory:
                 break
 
-    def _feed(self, lines: Iterable[tuple[int, bytes]], progress: Progress | None) -> None:
+    def _feed(self, batches: Iterable[Batch], progress: Progress | None) -> None:
         try:
-            return self._feed_each(lines, progress)
+            return self._feed_each(batches, progress)
         except MemoryError:
             pass
         # Free the trace at once: with no memory at all, Python can hang on its way to a handler.
@@ -97,14 +96,14 @@ class Transcript:
         self.log, self._reader = Log(self.path, self.log.content), self.agent.reader()
         raise PostmortemError(limits.NO_MEMORY)
 
-    def _feed_each(self, lines: Iterable[tuple[int, bytes]], progress: Progress | None) -> None:
+    def _feed_each(self, batches: Iterable[Batch], progress: Progress | None) -> None:
         feed = self._reader.feed
-        for number, line in lines:
-            try:
-                feed(number, line)
-            except RecursionError:  # nested almost too deep to decode, and too deep to work with
-                note_damage(self.session, number)
-            if number % _LINES_PER_PROGRESS == 0:
-                limits.check(len(self.session.turns), limits.TURNS, limits.TOO_MANY_TURNS)
-                if progress:
-                    progress(number)
+        for first, lines in batches:
+            for number, line in enumerate(lines, first):
+                try:
+                    feed(number, line)
+                except RecursionError:  # almost too deep to decode, and too deep to work with
+                    note_damage(self.session, number)
+            limits.check(len(self.session.turns), limits.TURNS, limits.TOO_MANY_TURNS)
+            if progress:
+                progress(self.log.line_count)
