@@ -38,14 +38,11 @@ class Diagnoser:
     ends in the middle of.
     """
 
-    def __init__(
-        self, session: Session, *, is_live: bool, torn_line: int | None, children: ChildReports
-    ) -> None:
+    def __init__(self, session: Session, *, is_live: bool, torn_line: int | None) -> None:
         self.turns = list(session.turns) or [Turn(line=0, number=0)]
         self._session = session
         self._is_live = is_live
         self._torn_line = torn_line
-        self._children = children
         self._histories = [History()]
         self._with_children: set[int] = set()
         self._reports: dict[int, Report] = {}
@@ -70,9 +67,9 @@ class Diagnoser:
         for index in earlier._with_children:
             self._reports.pop(index, None)
 
-    def report(self, index: int) -> Report:
+    def report(self, index: int, children: ChildReports) -> Report:
         if index not in self._reports:
-            self._reports[index] = self._diagnose(index)
+            self._reports[index] = self._diagnose(index, children)
         return self._reports[index]
 
     def _is_unsettled(self, index: int) -> bool:
@@ -80,7 +77,7 @@ class Diagnoser:
         is_last = index == len(self.turns) - 1
         return is_last and (self.turns[index].ending is None or self._torn_line is not None)
 
-    def _diagnose(self, index: int) -> Report:
+    def _diagnose(self, index: int, children: ChildReports) -> Report:
         turn, is_last = self.turns[index], index == len(self.turns) - 1
         while (known := len(self._histories)) <= index:
             self._histories.append(self._histories[-1].after(self.turns[known - 1]))
@@ -90,7 +87,7 @@ class Diagnoser:
             turn=turn,
             history=self._histories[index],
             is_live=self._is_live and is_last and turn.ending is None,
-            failures=failures_in(turn, self._children),
+            failures=failures_in(turn, children),
             damage=self._damage(index, is_last),
         )
         found = [finding for rule in _RULES for finding in rule.find(case)]

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 
 import msgspec
 
@@ -44,7 +45,11 @@ class Analysis:
         self.session = session or transcript.session
         self._family: Family = parent._family if parent else Family()
         # Shared by the whole family, or logs that name each other would be judged once a path.
-        self._analysed: dict[tuple[Session, int], Analysis] = parent._analysed if parent else {}
+        # Only `_below` keeps them alive, so a scan frees each family as soon as it is done.
+        self._analysed: WeakValueDictionary[tuple[Session, int], Analysis] = (
+            parent._analysed if parent else WeakValueDictionary()
+        )
+        self._below: set[Analysis] = set()
         self._diagnose()
 
     @property
@@ -66,7 +71,7 @@ class Analysis:
 
     def report_at(self, index: int) -> Report:
         """The report on `session.turns[index]`."""
-        return self._diagnoser.report(index)
+        return self._diagnoser.report(index, self._child_report)
 
     def refresh(self, content: bytes | None = None, progress: Progress | None = None) -> None:
         """Read what the log and its subagents' logs have gained, and judge liveness anew.
@@ -80,7 +85,7 @@ class Analysis:
             self.session = self.transcript.session
             self._family = Family()
         self._family.refresh()
-        self._analysed = {}
+        self._analysed, self._below = WeakValueDictionary(), set()
         self._diagnose()
         if self.session is session:
             self._diagnoser.take_over(earlier)
@@ -91,15 +96,15 @@ class Analysis:
         if child is None:
             return None
         key = child.session, self._depth + 1
-        if key not in self._analysed:
-            self._analysed[key] = Analysis(
-                child.transcript,
-                ended=self.ended,
-                idle_minutes=self.idle_minutes,
-                session=child.session,
-                parent=self,
-            )
-        return self._analysed[key]
+        analysis = self._analysed[key] = self._analysed.get(key) or Analysis(
+            child.transcript,
+            ended=self.ended,
+            idle_minutes=self.idle_minutes,
+            session=child.session,
+            parent=self,
+        )
+        self._below.add(analysis)
+        return analysis
 
     def child_logs(self) -> dict[Path, float]:
         """The subagents' logs that the reports so far rest on, with when each had last changed."""
@@ -118,12 +123,8 @@ class Analysis:
         log = self.transcript.log
         self.is_live = self._was_active_lately() if self.ended is None else not self.ended
         is_torn = log.is_torn and self.session is self.transcript.session
-        self._diagnoser = Diagnoser(
-            self.session,
-            is_live=self.is_live,
-            torn_line=log.line_count + 1 if is_torn else None,
-            children=self._child_report,
-        )
+        torn_line = log.line_count + 1 if is_torn else None
+        self._diagnoser = Diagnoser(self.session, is_live=self.is_live, torn_line=torn_line)
 
     def _was_active_lately(self) -> bool:
         since = time.time() - 60 * self.idle_minutes

@@ -40,7 +40,6 @@ class DshReader:
         self._last_inherited = -1
         self._context = rows.Notice()
         self._line = 0
-        self._handlers = self._handler_table()
 
     def feed(self, number: int, line: bytes) -> None:
         self._line = number
@@ -60,8 +59,8 @@ class DshReader:
             facts.note_damage(self.session, number, broken)
         if self._seed_length and row.seq is not None and row.seq >= self._seed_length:
             self._drop_inherited()
-        if handler := self._handlers.get(type(row)):
-            handler(row)
+        if handler := _HANDLERS.get(type(row)):
+            handler(self, row)
         turn = self._current
         if turn.ending is None or turn.ending.line == number:
             turn.last_line = number
@@ -70,34 +69,6 @@ class DshReader:
                 turn.seq = row.seq
         if is_unsendable and isinstance(row, rows.ToolResult | rows.UserMessage):
             turn.unsendable.append(Event(line=number, step=turn.step, seq=row.seq))
-
-    def _handler_table(self) -> dict[type[rows.Row], Callable[[Any], object]]:
-        calls = self._calls
-        return {
-            rows.Header: self._header,
-            rows.Title: self._title,
-            rows.RequestContext: self._request_context,
-            rows.EndSeed: self._end_seed,
-            rows.TurnStart: lambda row: self._enter(row, row.data),
-            rows.StepStart: lambda row: self._enter(row, row.data),
-            rows.TurnEnd: self._turn_end,
-            rows.UserMessage: self._user_message,
-            rows.AssistantMessage: self._assistant_message,
-            rows.AssistantChunk: self._assistant_chunk,
-            rows.Attempt: self._attempt,
-            rows.RetryPlanned: self._retry_planned,
-            rows.RetryStarted: self._retry_started,
-            rows.CompactionEnd: self._compaction_end,
-            rows.ToolCall: self._tool_call,
-            rows.ToolResult: self._tool_result,
-            **dict.fromkeys((rows.NestedStart, rows.OldNestedStart), self._nested_start),
-            **dict.fromkeys((rows.NestedEnd, rows.OldNestedEnd), self._nested_end),
-            rows.JobSettled: lambda row: calls.jobs.settled(row.data),
-            rows.ApprovalAsked: lambda row: calls.approval_asked(row.data),
-            rows.ApprovalDecided: lambda row: calls.approval_decided(row.data),
-            rows.HookResult: lambda row: calls.hook_ran(row.data),
-            rows.ChildNamed: lambda row: calls.child_named(row.data.child_id or ""),
-        }
 
     def _new(self, kind: type[_Event], row: rows.Row, step: int = 0) -> _Event:
         step = step if step > 0 else self._current.step
@@ -264,3 +235,31 @@ class DshReader:
 
     def _nested_end(self, row: rows.NestedEnd) -> None:
         self._calls.nested_returned(self._current, self._new(Event, row), row.data)
+
+
+# Bound methods would tie a reader to itself, and keep its trace until the next collection.
+_HANDLERS: dict[type[rows.Row], Callable[[DshReader, Any], object]] = {
+    rows.Header: DshReader._header,
+    rows.Title: DshReader._title,
+    rows.RequestContext: DshReader._request_context,
+    rows.EndSeed: DshReader._end_seed,
+    rows.TurnStart: lambda reader, row: reader._enter(row, row.data),
+    rows.StepStart: lambda reader, row: reader._enter(row, row.data),
+    rows.TurnEnd: DshReader._turn_end,
+    rows.UserMessage: DshReader._user_message,
+    rows.AssistantMessage: DshReader._assistant_message,
+    rows.AssistantChunk: DshReader._assistant_chunk,
+    rows.Attempt: DshReader._attempt,
+    rows.RetryPlanned: DshReader._retry_planned,
+    rows.RetryStarted: DshReader._retry_started,
+    rows.CompactionEnd: DshReader._compaction_end,
+    rows.ToolCall: DshReader._tool_call,
+    rows.ToolResult: DshReader._tool_result,
+    **dict.fromkeys((rows.NestedStart, rows.OldNestedStart), DshReader._nested_start),
+    **dict.fromkeys((rows.NestedEnd, rows.OldNestedEnd), DshReader._nested_end),
+    rows.JobSettled: lambda reader, row: reader._calls.jobs.settled(row.data),
+    rows.ApprovalAsked: lambda reader, row: reader._calls.approval_asked(row.data),
+    rows.ApprovalDecided: lambda reader, row: reader._calls.approval_decided(row.data),
+    rows.HookResult: lambda reader, row: reader._calls.hook_ran(row.data),
+    rows.ChildNamed: lambda reader, row: reader._calls.child_named(row.data.child_id or ""),
+}

@@ -26,7 +26,7 @@ class Block(_Fields):
     content: "list[Block] | str" = ""
 
 
-class Source(_Fields):
+class Source(_Fields, frozen=True):
     kind: str = ""
     plugin: str | None = None
     call_id: str | None = None
@@ -35,7 +35,7 @@ class Source(_Fields):
 
 class Message(_Fields):
     content: list[Block] | str = ""
-    source: Source = field(default_factory=Source)
+    source: Source = Source()
     tool_call_id: str | None = None
     is_error: bool | None = None
 
