@@ -1,7 +1,8 @@
 """What happened in a session, whichever agent wrote it: facts, digests and positions.
 
-Nothing here holds log text. A name is on one of our own lists, an id has its agent's standard
-shape or is a digest, and `line` (1-based, in the decoded log) is the way back to the text.
+Nothing here gives log text, not even a `repr` of the parts that keep some for later. A name is on
+one of our own lists, an id has its agent's standard shape or is a digest, and `line` (1-based, in
+the decoded log) is the way back to the text.
 """
 
 from collections.abc import Callable, Iterator
@@ -265,7 +266,7 @@ class Turn(Event, kw_only=True):
     # Readers fill these two: the calls, and what is left to do to say how their commands went.
     # All others ask for `calls`.
     calls_as_read: list[Call] = field(default_factory=list)
-    backlog: dict[Call, Callable[[], None]] = field(default_factory=dict)
+    backlog: dict[Call, Callable[[Call], None]] = field(default_factory=dict)
     replies: list[Reply] = field(default_factory=list)
     failed_requests: list[FailedRequest] = field(default_factory=list)
     compactions: list[Compaction] = field(default_factory=list)
@@ -283,8 +284,8 @@ class Turn(Event, kw_only=True):
         return self.calls_as_read
 
     def catch_up(self) -> None:
-        for judge in self.backlog.values():
-            judge()
+        for call, judge in self.backlog.items():
+            judge(call)
         self.backlog.clear()
 
     def events(self) -> list[Event]:

@@ -16,7 +16,15 @@ from postmortem_lsp.sessions.views import Timeline
 from tests.support.cli import postmortem
 from tests.support.dsh import DshLog
 from tests.support.outputs import exported, timeline_of
-from tests.support.samples import NOWHERE, SAMPLES, analysis_of, each_sample, frames_of, lines_of
+from tests.support.samples import (
+    NOWHERE,
+    SAMPLES,
+    analysis_of,
+    each_sample,
+    frames_of,
+    lines_of,
+    trace_of,
+)
 
 each_container = pytest.mark.parametrize("pack", [list, frames_of], ids=["plain", "zstd"])
 LINES = lines_of(SAMPLES["claude-code"])[:5]
@@ -52,7 +60,7 @@ def test_a_cut_log_is_diagnosed_up_to_the_cut_and_says_so(rows, pack):
     for whole in range(2, len(pieces)):
         before = b"".join(pieces[:whole])
         cut = analysis_of(before + pieces[whole][: chance.randrange(1, len(pieces[whole]) - 5)])
-        assert repr(cut.session) == repr(analysis_of(before).session)
+        assert trace_of(cut) == trace_of(analysis_of(before))
         assert cut.last_report.is_torn and damage_in(cut.last_report) == [whole + 1]
 
 

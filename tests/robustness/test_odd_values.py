@@ -20,6 +20,7 @@ from tests.support.samples import (
     each_sample,
     plain,
     slots,
+    trace_of,
     with_all_text,
     with_each_field,
 )
@@ -48,7 +49,7 @@ def test_any_value_in_any_field_is_survived(rows):
         for _, content in with_each_field(rows, change):
             with suppress(PostmortemError):
                 analysis = analysis_of(content)
-                if (outline := re.sub(r"-?\d{17,19}\b", "", repr(analysis.session))) not in traces:
+                if (outline := re.sub(r"-?\d{17,19}\b", "", trace_of(analysis))) not in traces:
                     traces.add(outline)
                     (shareable_outputs(analysis) + local_outputs(analysis)).encode()
     assert len(traces) > 20

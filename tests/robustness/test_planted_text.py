@@ -16,7 +16,14 @@ from tests.support.outputs import (
     shareable_outputs,
     timeline_of,
 )
-from tests.support.samples import analysis_of, each_sample, plain, with_all_text, with_each_field
+from tests.support.samples import (
+    analysis_of,
+    each_sample,
+    plain,
+    trace_of,
+    with_all_text,
+    with_each_field,
+)
 from tests.support.secrets import pieces_of, planted_secrets
 from tests.support.shared import CORPUS, needs_corpus
 
@@ -57,7 +64,7 @@ def test_text_in_any_field_or_key_stays_out_of_the_trace_and_the_shareable_outpu
             except PostmortemError as error:
                 said = error.say("en") + error.say("zh")
             else:
-                said = repr(analysis.session)
+                said = repr(analysis.session) + trace_of(analysis)
                 # Digests aside, most changes leave a trace that has been through the outputs.
                 if (outline := re.sub(r"-?\d{15,}", "", said)) not in traces:
                     traces.add(outline)

@@ -51,6 +51,14 @@ def analysis_of(content, ended=True):
     return Analysis(Transcript(NOWHERE, content), ended=ended)
 
 
+def trace_of(analysis):
+    """All that it knows, once each command is judged."""
+    for session in (analysis.session, *analysis.session.inline_children):
+        for turn in session.turns:
+            turn.catch_up()
+    return repr(analysis.session)
+
+
 def slots(value, path=()):
     """Each holder and key below `value`, with the path to it."""
     if isinstance(value, dict | list):

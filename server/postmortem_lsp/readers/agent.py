@@ -21,17 +21,25 @@ class Text(Struct, frozen=True):
 
 
 class Reader(Protocol):
-    """Builds `session` line by line. More lines may follow at any time."""
+    """Builds `session` row by row. More rows may follow at any time."""
 
     session: Session
 
-    def feed(self, number: int, line: bytes) -> None: ...
+    def take(self, number: int, row: Any, is_unsendable: bool = False) -> None:
+        """`is_unsendable` says that its line held text that no provider accepts."""
+
+    def lose(self, number: int) -> None:
+        """That line cannot be read."""
 
 
 class Agent(Struct, frozen=True, kw_only=True):
     name: str
     # Whether a row from near the start of a log shows that this agent wrote it.
     recognises: Callable[[dict[str, Any]], bool]
+    # A line as a row for its reader. Raises one of `ROW_ERRORS` if it is none.
+    decode: Callable[[bytes], object]
+    # The same for most lines, and quicker. It may refuse any.
+    decode_usual: Callable[[bytes], object]
     reader: Callable[[], Reader]
     # The text of an event, given the row at its line. A `Call` gives the call, not its result.
     text_of: Callable[[dict[str, Any], Event], Text]

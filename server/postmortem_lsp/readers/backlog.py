@@ -4,7 +4,8 @@ So a command waits in its turn's backlog, with its output, for as long as there 
 """
 
 from collections.abc import Callable
-from functools import partial
+
+from msgspec import Struct
 
 from postmortem_lsp.signals.runs import judge_run
 from postmortem_lsp.trace import Call, Command, Turn
@@ -17,6 +18,21 @@ _ROOM_PER_COMMAND = 3000
 _FIRST_ROOM = 100_000
 # An output that is longer takes longer to decode than to judge, and would use up the room of many.
 _LONGEST_OUTPUT = 30_000
+
+
+class _Run(Struct, gc=False):
+    output: str
+    exit_code: int | None
+    cause: str | None
+    review: Review | None
+
+    def __call__(self, call: Call) -> None:
+        judge_run(call, self.output, self.exit_code, self.cause)
+        if self.review:
+            self.review(call, self.output)
+
+    def __repr__(self) -> str:
+        return f"Run(exit_code={self.exit_code}, cause={self.cause!r})"
 
 
 class Backlog:
@@ -40,16 +56,9 @@ class Backlog:
             if line.is_errand and exit_code == 0 and not cause:
                 return
             size += line.size
-        if size > min(self._room, _LONGEST_OUTPUT):
-            _judge(call, output, exit_code, cause, review)
+        run = _Run(output, exit_code, cause, review)
+        if size > self._room or size > _LONGEST_OUTPUT:
+            run(call)
         else:
             self._room -= size
-            turn.backlog[call] = partial(_judge, call, output, exit_code, cause, review)
-
-
-def _judge(
-    call: Call, output: str, exit_code: int | None, cause: str | None, review: Review | None
-) -> None:
-    judge_run(call, output, exit_code, cause)
-    if review:
-        review(call, output)
+            turn.backlog[call] = run

@@ -11,7 +11,7 @@ from postmortem_lsp.logs import limits
 from postmortem_lsp.logs.log import Batch, Log, numbered
 from postmortem_lsp.logs.rows import ROW_ERRORS, as_object
 from postmortem_lsp.readers.agent import Text
-from postmortem_lsp.readers.facts import note_damage
+from postmortem_lsp.readers.feeding import feed
 from postmortem_lsp.readers.recognition import recognise
 from postmortem_lsp.trace import Event, Session
 
@@ -97,13 +97,8 @@ class Transcript:
         raise PostmortemError(limits.NO_MEMORY)
 
     def _feed_each(self, batches: Iterable[Batch], progress: Progress | None) -> None:
-        feed = self._reader.feed
         for first, lines in batches:
-            for number, line in enumerate(lines, first):
-                try:
-                    feed(number, line)
-                except RecursionError:  # almost too deep to decode, and too deep to work with
-                    note_damage(self.session, number)
+            feed(self.agent, self._reader, first, lines)
             limits.check(len(self.session.turns), limits.TURNS, limits.TOO_MANY_TURNS)
             if progress:
                 progress(self.log.line_count)

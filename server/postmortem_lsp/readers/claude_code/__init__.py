@@ -7,6 +7,8 @@ from postmortem_lsp.readers.claude_code.reader import ClaudeCodeReader
 AGENT = Agent(
     name=names.AGENT,
     recognises=rows.recognises,
+    decode=rows.decode,
+    decode_usual=rows.decode_usual,
     reader=ClaudeCodeReader,
     text_of=texts.text_of,
     root=layout.root,

@@ -1,6 +1,5 @@
 """From the lines of a Claude Code log to a trace: which conversation each row belongs to."""
 
-from postmortem_lsp.logs.rows import ROW_ERRORS, decode_mended
 from postmortem_lsp.readers import facts
 from postmortem_lsp.readers.claude_code import names, rows
 from postmortem_lsp.readers.claude_code.conversation import Conversation
@@ -22,24 +21,16 @@ class ClaudeCodeReader:
         self._session_ids: set[str] = set()
         self._title_rank = 0
 
-    def feed(self, number: int, line: bytes) -> None:
-        is_unsendable = False
-        try:
-            row = rows.decode(line)
-        except ROW_ERRORS:
-            if line.isspace():
-                return
-            mended, is_unsendable = decode_mended(rows.decode, line)
-            if mended is None:
-                facts.note_damage(self.session, number)
-                return
-            row = mended
+    def lose(self, number: int) -> None:
+        facts.note_damage(self.session, number)
+
+    def take(self, number: int, row: rows.Row, is_unsendable: bool = False) -> None:
         if row.type in _TITLES:
             self._title(number, row)
         elif row.uuid not in self._owners and (row.uuid or row.type in rows.MESSAGE_TYPES):
-            self._take(number, row, is_unsendable)
+            self._hand_on(number, row, is_unsendable)
 
-    def _take(self, number: int, row: rows.Row, is_unsendable: bool) -> None:
+    def _hand_on(self, number: int, row: rows.Row, is_unsendable: bool) -> None:
         conversation = self._sidechain(row) if row.is_sidechain else self._main
         if row.session_id not in self._session_ids and not row.is_sidechain:
             self._identify(row)

@@ -112,22 +112,22 @@ class Row(_Fields):
     retry_in_ms: float = 0
 
 
-_decode = msgspec.json.Decoder(Row).decode
+decode_usual = msgspec.json.Decoder(Row).decode
 _decode_fields = msgspec.json.Decoder(dict[str, Raw]).decode
 
 
 def decode(line: bytes) -> Row:
     """Leaves out each field of an unexpected type. Raises one of `ROW_ERRORS` if it is no row."""
     try:
-        return _decode(line)
+        return decode_usual(line)
     except msgspec.ValidationError:
         fields = {key: value for key, value in _decode_fields(line).items() if _fits(key, value)}
-        return _decode(msgspec.json.encode(fields))
+        return decode_usual(msgspec.json.encode(fields))
 
 
 def _fits(key: str, value: Raw) -> bool:
     try:
-        _decode(msgspec.json.encode({"type": "", key: value}))
+        decode_usual(msgspec.json.encode({"type": "", key: value}))
     except msgspec.ValidationError:
         return False
     return True

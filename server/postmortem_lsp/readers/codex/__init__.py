@@ -7,6 +7,8 @@ from postmortem_lsp.readers.codex.reader import CodexReader
 AGENT = Agent(
     name="codex",
     recognises=rows.recognises,
+    decode=rows.decode,
+    decode_usual=rows.decode_usual,
     reader=CodexReader,
     text_of=texts.text_of,
     root=layout.root,

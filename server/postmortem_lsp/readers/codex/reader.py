@@ -4,7 +4,6 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
-from postmortem_lsp.logs.rows import ROW_ERRORS, decode_mended
 from postmortem_lsp.readers import facts
 from postmortem_lsp.readers.codex import names, prompts, rows
 from postmortem_lsp.readers.codex.calls import Calls
@@ -29,19 +28,14 @@ class CodexReader:
         self._inheritance: Inheritance | None = None
         self._handlers = self._handler_table()
 
-    def feed(self, number: int, line: bytes) -> None:
-        try:
-            row = rows.decode(line)
-        except ROW_ERRORS:
-            if line.isspace():
-                return
-            mended, _ = decode_mended(rows.decode, line)
-            if mended is None:
-                facts.note_damage(self.session, number)
-                return
-            row = mended
-        at = self._at
-        handler = self._handlers.get(type(row.payload))
+    def lose(self, number: int) -> None:
+        facts.note_damage(self.session, number)
+
+    def take(self, number: int, row: rows.Row, is_unsendable: bool = False) -> None:
+        at, payload = self._at, row.payload
+        if type(payload) is rows.ItemCompleted:
+            payload = row.payload = payload.item
+        handler = self._handlers.get(type(payload))
         at.line = number
         if handler:
             at.time = _milliseconds(row.timestamp)
@@ -50,7 +44,7 @@ class CodexReader:
                 if not self._inheritance.ends_at(row, at.time):
                     return
                 self._inheritance = None
-            handler(row.payload)
+            handler(payload)
         turn = at.turn
         if turn.ending is None or turn.ending.line == number:
             turn.last_line, turn.seq, turn.last_time = number, at.seq, at.time or turn.last_time

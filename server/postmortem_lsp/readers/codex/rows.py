@@ -7,7 +7,7 @@ where a row is still worth reading without it.
 from collections.abc import Iterable
 from functools import reduce
 from operator import or_
-from typing import Any
+from typing import Any, ClassVar
 
 import msgspec
 from msgspec import Struct
@@ -237,7 +237,7 @@ class Row(Struct, tag_field="type", gc=False):
 
 
 class _Unread(Struct, tag_field="type", gc=False):
-    pass
+    payload: ClassVar[None] = None
 
 
 def _union(types: Iterable[type]) -> Any:
@@ -261,7 +261,7 @@ _ITEMS = (UserItem, CommandItem, PatchItem, McpItem, ChildItem)
 _Item: Any = _union([*_ITEMS, *_skipped("AgentMessage Reasoning")])
 
 
-class _ItemCompleted(Payload, tag="item_completed"):
+class ItemCompleted(Payload, tag="item_completed"):
     item: _Item
 
 
@@ -272,7 +272,7 @@ _RESPONSES = (
 # Token counts are left out: a row of them that cannot be read loses no event.
 _EVENTS = (
     *(TurnStarted, TurnComplete, TurnAborted, RolledBack, Error, StreamError, UserMessage),
-    *(Renamed, CommandEnd, PatchEnd, McpEnd, ChildActivity, _ItemCompleted),
+    *(Renamed, CommandEnd, PatchEnd, McpEnd, ChildActivity, ItemCompleted),
 )
 _ALIASES = (
     msgspec.defstruct("Alias", [], bases=(TurnStarted,), tag="turn_started"),
@@ -294,7 +294,7 @@ _READ_TAGS = {
 }
 _UNREAD = Row()
 
-_decode_wrapped = msgspec.json.Decoder(
+decode_usual = msgspec.json.Decoder(
     _union(
         [
             *(_wrapper(tag, payload) for tag, payload in _PAYLOADS.items()),
@@ -307,12 +307,10 @@ _decode_wrapped = msgspec.json.Decoder(
 def decode(line: bytes) -> Row:
     """Raises one of `ROW_ERRORS` for a line that is no row, or a known row that is malformed."""
     try:
-        row = _decode_wrapped(line)
+        row: Row = decode_usual(line)
     except msgspec.ValidationError:
         return _decode_other(msgspec.json.decode(line, type=dict))
-    if not isinstance(row, Row):
-        return _UNREAD
-    if type(row.payload) is _ItemCompleted:
+    if type(row.payload) is ItemCompleted:
         row.payload = row.payload.item
     return row
 

@@ -7,6 +7,8 @@ from postmortem_lsp.readers.dsh.reader import DshReader
 AGENT = Agent(
     name="dsh",
     recognises=rows.recognises,
+    decode=rows.decode,
+    decode_usual=rows.decode_usual,
     reader=DshReader,
     text_of=texts.text_of,
     root=layout.root,

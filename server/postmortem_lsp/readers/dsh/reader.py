@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from postmortem_lsp.logs.rows import ROW_ERRORS, decode_mended
 from postmortem_lsp.readers import facts
 from postmortem_lsp.readers.dsh import endings, names, rows
 from postmortem_lsp.readers.dsh.calls import Calls
@@ -41,20 +40,12 @@ class DshReader:
         self._context = rows.Notice()
         self._line = 0
 
-    def feed(self, number: int, line: bytes) -> None:
+    def lose(self, number: int) -> None:
+        self._sequence.skip()
+        facts.note_damage(self.session, number)
+
+    def take(self, number: int, row: rows.Row, is_unsendable: bool = False) -> None:
         self._line = number
-        is_unsendable = False
-        try:
-            row = rows.decode(line)
-        except ROW_ERRORS:
-            if line.isspace():
-                return
-            mended, is_unsendable = decode_mended(rows.decode, line)
-            if mended is None:
-                self._sequence.skip()
-                facts.note_damage(self.session, number)
-                return
-            row = mended
         if broken := self._sequence.advance(row):
             facts.note_damage(self.session, number, broken)
         if self._seed_length and row.seq is not None and row.seq >= self._seed_length:

@@ -26,7 +26,7 @@ class Block(_Fields):
     content: "list[Block] | str" = ""
 
 
-class Source(_Fields, frozen=True):
+class Source(Struct, rename="camel", gc=False, frozen=True):
     kind: str = ""
     plugin: str | None = None
     call_id: str | None = None
@@ -293,14 +293,14 @@ _SKIPPED = [msgspec.defstruct("Skipped", [], bases=(OtherRow,), tag=t) for t in 
 _union: Any = Header
 for _row in (*_READ, *_SKIPPED):
     _union |= _row
-_decode_named = msgspec.json.Decoder(_union).decode
+decode_usual = msgspec.json.Decoder(_union).decode
 _decode_envelope = msgspec.json.Decoder(_Envelope).decode
 
 
 def decode(line: bytes) -> Row:
     """Raises one of `ROW_ERRORS` for a line that is no row, or a known row that is malformed."""
     try:
-        row: Row = _decode_named(line)
+        row: Row = decode_usual(line)
     except msgspec.ValidationError:
         envelope = _decode_envelope(line)
         if envelope.type in _READ_TYPES:
