@@ -80,7 +80,8 @@ def _intact_run(
     run = file.read(reach - start)
     length = len(run) if reach == size else run.rfind(MAGIC)
     if length > 0:
-        reader = decompressor.stream_reader(run[:length] + _PROBE, read_across_frames=True)
+        source = b"".join((memoryview(run)[:length], _PROBE))
+        reader = decompressor.stream_reader(source, read_across_frames=True)
         with suppress(zstandard.ZstdError):
             data = reader.read(_MOST_EXPANSION * length + 1024)
             if data.endswith(_PROBE_TEXT) and not reader.read(1):

@@ -18,7 +18,7 @@ _REFUSALS = {
 }
 
 
-class _Open(Struct):
+class _Open(Struct, gc=False):
     """A call that awaits its result."""
 
     call: Call
@@ -28,7 +28,7 @@ class _Open(Struct):
     last_nested: Call | None = None
 
 
-class _Result(Struct):
+class _Result(Struct, gc=False):
     event: Event
     text: str
     is_error: bool
@@ -42,23 +42,22 @@ class Calls:
         self._open: defaultdict[str, deque[_Open]] = defaultdict(deque)
         self._answered: dict[str, _Open] = {}
         self._early: defaultdict[str, deque[tuple[Call, _Result]]] = defaultdict(deque)
-        self._blocks: dict[str, tuple[rows.Block, int, int]] = {}
+        # The model's last message has the name and arguments, should a call's row lack them.
+        self._blocks: list[rows.Block] = []
+        self._blocks_line = 0
+        self._parts: dict[str, int] | None = None
         self._asked: dict[str | None, _Open] = {}
         self._latest: _Open | None = None
         self._hook_refused = False
 
     def start_turn(self) -> None:
-        for waiting in (self._open, self._answered, self._early, self._blocks, self._asked):
+        for waiting in (self._open, self._answered, self._early, self._asked):
             waiting.clear()
+        self.announced([], 0)
         self._latest, self._hook_refused = None, False
 
     def announced(self, blocks: list[rows.Block], line: int) -> None:
-        """The model's own message has the name and arguments, should the call's row lack them."""
-        self._blocks = {
-            block.id: (block, line, part)
-            for part, block in enumerate(blocks)
-            if block.type == "tool-call" and block.id
-        }
+        self._blocks, self._blocks_line, self._parts = blocks, line, None
 
     def called(self, turn: Turn, call: Call, call_id: str, name: str | None, raw: object) -> None:
         key = _key(call_id, call.step)
@@ -93,7 +92,7 @@ class Calls:
             call = Call(line=event.line, step=event.step, seq=event.seq, time=event.time)
             opened = self._describe(call, call_id, None, None)
             turn.calls_as_read.append(call)
-            if not call_id or call_id not in self._blocks:
+            if self._part_of(call_id) is None:
                 self._early[key].append((call, result))
         self._judge(turn, opened, result)
 
@@ -130,13 +129,20 @@ class Calls:
 
     def _describe(self, call: Call, call_id: str, name: str | None, raw: object) -> _Open:
         name = (name or "").strip()
-        if (not name or raw is None) and call_id in self._blocks:
-            block, line, part = self._blocks[call_id]
+        if (not name or raw is None) and (part := self._part_of(call_id)) is not None:
+            block = self._blocks[part]
             if not name and raw is None:
-                call.line, call.part = line, part
+                call.line, call.part = self._blocks_line, part
             name, raw = name or (block.name or "").strip(), raw or block.arguments
         call.id = shareable_id(call_id, names.CALL_ID) if call_id else ""
         return _Open(call, call_id, tools.describe(call, name, raw))
+
+    def _part_of(self, call_id: str) -> int | None:
+        """Which block of the model's last message asks for this call."""
+        if self._parts is None:
+            blocks = enumerate(self._blocks)
+            self._parts = {b.id: part for part, b in blocks if b.type == "tool-call" and b.id}
+        return self._parts.get(call_id)
 
     def _take(self, key: str) -> _Open | None:
         waiting = self._open.get(key)

@@ -33,7 +33,7 @@ _ADVISED = ("[still running after", "[shell exited", "[shell killed by signal")
 _MOST_LINES = 12
 
 
-class Trailer(Struct):
+class Trailer(Struct, gc=False):
     output: str
     exit_code: int | None = 0
     cause: str | None = None

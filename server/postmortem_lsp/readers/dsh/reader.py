@@ -45,21 +45,24 @@ class DshReader:
         facts.note_damage(self.session, number)
 
     def take(self, number: int, row: rows.Row, is_unsendable: bool = False) -> None:
-        self._line = number
-        if broken := self._sequence.advance(row):
+        seq, sequence = row.seq, self._sequence
+        if seq == sequence.due:
+            sequence.due += 1
+        elif broken := sequence.leap(row):
             facts.note_damage(self.session, number, broken)
-        if self._seed_length and row.seq is not None and row.seq >= self._seed_length:
+        if self._seed_length and seq is not None and seq >= self._seed_length:
             self._drop_inherited()
         if handler := _HANDLERS.get(type(row)):
+            self._line = number
             handler(self, row)
         turn = self._current
         if turn.ending is None or turn.ending.line == number:
             turn.last_line = number
             turn.last_time = row.time or turn.last_time
-            if row.seq is not None:
-                turn.seq = row.seq
+            if seq is not None:
+                turn.seq = seq
         if is_unsendable and isinstance(row, rows.ToolResult | rows.UserMessage):
-            turn.unsendable.append(Event(line=number, step=turn.step, seq=row.seq))
+            turn.unsendable.append(Event(line=number, step=turn.step, seq=seq))
 
     def _new(self, kind: type[_Event], row: rows.Row, step: int = 0) -> _Event:
         step = step if step > 0 else self._current.step
@@ -156,10 +159,16 @@ class DshReader:
         content = (data.message or data).content
         blocks = [] if isinstance(content, str) else content
         reply = self._new(Reply, row, data.step)
+        may_have_text = not blocks
         for block in blocks:
-            reply.has_calls |= block.type == "tool-call"
-            reply.has_reasoning |= block.type == "reasoning" and bool(block.text)
-        facts.describe_reply(reply, rows.text_in(content))
+            if block.type == "tool-call":
+                reply.has_calls = True
+            elif block.type != "reasoning":
+                may_have_text = True
+            elif block.text:
+                reply.has_reasoning = True
+        if may_have_text:
+            facts.describe_reply(reply, rows.text_in(content))
         if usage := data.usage:
             cached = usage.cache_read_tokens + usage.cache_write_tokens
             reply.input_tokens, reply.output_tokens = (

@@ -1,35 +1,38 @@
 """DSH numbers its events from 0 without gaps. A break shows lost rows or a second writer."""
 
+from math import inf
+
 from postmortem_lsp.readers.dsh.rows import Header, OtherRow, Row
 
 
 class Sequence:
+    """The reader counts `due` up by itself for a row that has that number, as nearly all do."""
+
     def __init__(self) -> None:
-        self._next = 0
-        # False where rows of an unknown count came last: packed ones, or unreadable ones.
-        self._is_exact = True
-        # Events without a header are someone's selection, whose gaps mean nothing.
-        self._is_whole_log = False
+        # None is due before a header. Events without one are a selection, whose gaps mean nothing.
+        self.due: float = inf
+        # What was due after the last rows of an unknown count: packed ones, or unreadable ones.
+        self._in_doubt: float | None = None
 
     def skip(self) -> None:
-        self._is_exact = False
+        self._in_doubt = 0 if self.due == inf else self.due
 
-    def advance(self, row: Row) -> str | None:
-        """The cause of the break at this row, if there is one."""
-        seq, is_packed = row.seq, False
-        if seq == self._next and self._is_exact and self._is_whole_log:
-            self._next += 1
-            return None
-        if seq is None and isinstance(row, OtherRow):
-            seq, is_packed = row.seq0, True
+    def leap(self, row: Row) -> str | None:
+        """The cause of the break at a row that was not due, if there is one."""
+        seq, due = row.seq, self.due
+        if is_packed := seq is None and isinstance(row, OtherRow):
+            seq = row.seq0
         if seq is None:
-            self._is_whole_log |= isinstance(row, Header)
-            self._is_exact &= isinstance(row, Header)
+            if not isinstance(row, Header):
+                self.skip()
+            elif due == inf:
+                self.due = 0
             return None
-        if not self._is_whole_log:
+        if due == inf:
             return None
-        expected, was_exact = self._next, self._is_exact
-        self._next, self._is_exact = seq + 1, not is_packed
-        if seq < expected:
+        was_exact = due != self._in_doubt
+        self.due = seq + 1
+        self._in_doubt = self.due if is_packed else None
+        if seq < due:
             return "overlapping-writers"
-        return "lost-events" if seq > expected and was_exact else None
+        return "lost-events" if seq > due and was_exact else None
