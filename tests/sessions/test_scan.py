@@ -3,6 +3,7 @@ import multiprocessing
 import os
 import shutil
 import signal
+import weakref
 import zipfile
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
@@ -10,8 +11,8 @@ import pytest
 import zstandard
 
 from postmortem_lsp.errors import PostmortemError
-from postmortem_lsp.logs import limits
-from postmortem_lsp.sessions import analyse, recurring, scan, summarising
+from postmortem_lsp.logs import files, limits
+from postmortem_lsp.sessions import analyse, recurring, scan, sharing, summarising
 from tests.benchmarks.logs.dsh_home import write_sessions
 from tests.support.claude_code import SESSION, ClaudeCodeLog
 from tests.support.codex import CodexLog
@@ -161,7 +162,7 @@ def test_a_log_that_vanishes_during_the_scan_is_reported(tmp_path):
 @pytest.mark.parametrize("fault", ["killed", "KeyError"])
 def test_a_log_that_brings_its_worker_down_costs_only_its_own_row(tmp_path, monkeypatch, fault):
     logs = [clean(number).write(tmp_path) for number in range(120)]
-    real, scanner = summarising.transcript_of, os.getpid()
+    real, scanner = summarising.shared_transcript, os.getpid()
 
     def transcript(path):
         if path == logs[7]:
@@ -170,13 +171,13 @@ def test_a_log_that_brings_its_worker_down_costs_only_its_own_row(tmp_path, monk
             raise KeyError
         return real(path)
 
-    monkeypatch.setattr(summarising, "transcript_of", transcript)
+    monkeypatch.setattr(summarising, "shared_transcript", transcript)
     # Only a forked worker inherits the fault, and threads that other tests left would prevent that.
     monkeypatch.setattr("threading.active_count", lambda: 1)
     rows = scan(tmp_path)
     assert [(row.path, fault in row.error.en) for row in rows if row.error] == [(logs[7], True)]
     assert sum(row.decision == "clean" for row in rows) == 119
-    monkeypatch.setattr(summarising, "transcript_of", real)
+    monkeypatch.setattr(summarising, "shared_transcript", real)
     assert {row.decision for row in scan(tmp_path)} == {"clean"}
 
 
@@ -197,6 +198,17 @@ def test_newest_come_first_with_subagents_under_their_own_parent(tmp_path):
     expected = [(session_id(2), 0), *family, *family, (session_id(3), 0)]
     assert [(row.session_id, row.depth) for row in rows] == expected
     assert rows[1].path.parents[1] == rows[2].path.parents[1] != rows[4].path.parents[1]
+
+
+def test_subagents_that_no_parent_asks_for_do_not_pile_up(tmp_path, monkeypatch):
+    logs = [delegating(number)[1].write(tmp_path) for number in range(1, 6)]
+    with files.remembering():
+        lines = sharing.shared_transcript(logs[0]).log.line_count
+        monkeypatch.setattr(sharing, "_MOST_LINES", 2 * lines)
+        read = [weakref.ref(sharing.shared_transcript(log)) for log in logs[1:]]
+        assert [each() is not None for each in read] == [False, False, True, True]
+        assert sharing.shared_transcript(logs[-1]) is read[-1]()
+        assert read[-1]() is None
 
 
 def test_logs_that_name_each_other_as_parent_are_both_listed(tmp_path):

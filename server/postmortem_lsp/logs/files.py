@@ -5,9 +5,9 @@ import stat
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from functools import wraps
+from itertools import chain
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, TypeVar
+from typing import IO, TYPE_CHECKING, Any, TypeVar, TypeVarTuple
 
 from postmortem_lsp.errors import PostmortemError
 from postmortem_lsp.language import Phrase
@@ -22,6 +22,7 @@ _NOT_REGULAR = Phrase(
 )
 _NO_DIRECTORY = Phrase("the current directory no longer exists", "当前目录已不存在")
 
+_Question = TypeVarTuple("_Question")
 _Answer = TypeVar("_Answer")
 _memory: ContextVar[dict[object, Any] | None] = ContextVar("memory", default=None)
 
@@ -36,17 +37,17 @@ def remembering(memory: dict[object, Any] | None = None) -> Iterator[None]:
         _memory.reset(token)
 
 
-def remembered(ask: Callable[[Path], _Answer]) -> Callable[[Path], _Answer]:
-    """Inside `remembering`, asks only once about each path."""
+def remembered(ask: Callable[[*_Question], _Answer]) -> Callable[[*_Question], _Answer]:
+    """Inside `remembering`, asks each question only once."""
 
-    @wraps(ask)
-    def answer(path: Path) -> _Answer:
+    def answer(*question: *_Question) -> _Answer:
         memory: dict[object, _Answer] | None = _memory.get()
         if memory is None:
-            return ask(path)
-        if (ask, path) not in memory:
-            memory[ask, path] = ask(path)
-        return memory[ask, path]
+            return ask(*question)
+        try:
+            return memory[ask, question]
+        except KeyError:
+            return memory.setdefault((ask, question), ask(*question))
 
     return answer
 
@@ -123,9 +124,8 @@ def opened(path: Path) -> Iterator[IO[bytes]]:
 
 
 def _on_disk(path: Path) -> Path:
-    if path.exists():
-        return path
-    return next((parent for parent in path.parents if parent.is_file()), path)
+    nearest = next((each for each in chain([path], path.parents) if each.exists()), path)
+    return nearest if nearest.is_file() else path
 
 
 def _zip(path: Path) -> "Zip":

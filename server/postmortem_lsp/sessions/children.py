@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from postmortem_lsp.errors import PostmortemError
 from postmortem_lsp.logs import files
 from postmortem_lsp.readers.transcript import Transcript
+from postmortem_lsp.sessions.sharing import shared_transcript
 from postmortem_lsp.trace import Call, Digest, Session
 
 
@@ -94,40 +95,27 @@ class Children:
         return found
 
     def _in_logs(self, child_id: str | None) -> Iterator[Child]:
-        for path in self._transcript.agent.child_logs(self._transcript.path, child_id):
-            if path != self._transcript.path and (transcript := self._opened(path, child_id)):
+        own = self._transcript.path
+        for path in self._transcript.agent.child_logs(own, child_id):
+            may_be_child = child_id is not None or _started_by(path) == self._session.id
+            if may_be_child and path != own and (transcript := self._opened(path)):
                 yield Child(transcript, transcript.session)
 
-    def _opened(self, path: Path, child_id: str | None) -> Transcript | None:
+    def _opened(self, path: Path) -> Transcript | None:
         family = self._family
-        with suppress(PostmortemError):
-            if child_id is None and _started_by(path) != self._session.id:
-                return None
-            if path not in family.logs:
-                family.logs[path] = files.modified(path)
-                family.read[path] = transcript_of(path)
+        if path not in family.logs:
+            family.logs[path] = files.modified(path)
+            with suppress(PostmortemError):
+                family.read[path] = shared_transcript(path)
         return family.read.get(path)
-
-
-def transcript_of(log: Path) -> Transcript:
-    """A scan needs a subagent's log twice: for its own row, and for its parent's."""
-    if kept := _kept_for_second_use(log):
-        return kept.pop()
-    transcript = Transcript(log)
-    if transcript.session.is_subagent:
-        kept.append(transcript)
-    return transcript
-
-
-@files.remembered
-def _kept_for_second_use(log: Path) -> list[Transcript]:
-    return []
 
 
 @files.remembered
 def _started_by(log: Path) -> str | None:
-    status = files.status(log)
-    return _parent_in(log, status.st_size, status.st_ctime_ns)
+    with suppress(PostmortemError):
+        status = files.status(log)
+        return _parent_in(log, status.st_size, status.st_ctime_ns)
+    return None
 
 
 # Each parent among many logs asks about all of its neighbours.

@@ -14,8 +14,8 @@ from postmortem_lsp.logs import files
 from postmortem_lsp.readers.recognition import UNDECODABLE, NotALogError
 from postmortem_lsp.readers.transcript import Transcript
 from postmortem_lsp.sessions.analysis import Analysis
-from postmortem_lsp.sessions.children import transcript_of
 from postmortem_lsp.sessions.discovery import Found, agent_naming, may_be_log
+from postmortem_lsp.sessions.sharing import shared_transcript
 from postmortem_lsp.sessions.summary import Summary
 
 _OUR_FAULT = Phrase(
@@ -66,7 +66,7 @@ def unreadable(found: Found, error: PostmortemError) -> Reading:
 def _read(found: Found, idle_minutes: float, excerpts: bool) -> Reading:
     path = Path(found.path)
     try:
-        analysis = Analysis(transcript_of(path), idle_minutes=idle_minutes)
+        analysis = Analysis(shared_transcript(path), idle_minutes=idle_minutes)
         return _reading_of(analysis, found, excerpts)
     except PostmortemError as error:
         reading = unreadable(found, error) if _is_evidently_a_log(path, error) else Reading()
