@@ -19,15 +19,16 @@ _ON_ODD_LOGS = (_ALL, "show", "retro")
 _MOST_GROWTH = 11
 _MOST_MEMORY_FOR_TEXT = 1.25
 
+# Readers put work off until a turn is asked about, so reading counts only with a report.
 _READ = """
-import pathlib, sys
+import sys
 from postmortem_lsp.memory import tune_memory
 from postmortem_lsp.readers import agents
-from postmortem_lsp.readers.transcript import Transcript
+from postmortem_lsp.sessions import analyse
 tune_memory()
 list(agents())
 for path in sys.argv[1:]:
-    Transcript(pathlib.Path(path))
+    analyse(path).last_report
 """
 
 
@@ -77,7 +78,7 @@ def shapes(shelf):
 
 
 def agents(shelf):
-    """50 MB of each agent, against parsing it; reading leaves out the start-up of both"""
+    """50 MB of each agent, against parsing it; reading includes the last report, but no start-up"""
     logs = {
         "DSH": shelf.of_50_mb(long.dsh, ".jsonl.zstd"),
         "Claude Code": shelf.of_50_mb(long.claude_code),

@@ -130,8 +130,10 @@ class Log:
                 lines[0] = lines[0].removeprefix(codecs.BOM_UTF8)
             yield number + 1, lines
             number += len(lines)
-            if is_new and offset is not None and not partial:
-                self._checkpoints.append(_Checkpoint(number, offset, decoded_bytes))
+            # Plain text can also be taken up at the start of a line that a piece ends in.
+            if is_new and offset is not None and not (partial and self.is_compressed):
+                back = len(partial)
+                self._checkpoints.append(_Checkpoint(number, offset - back, decoded_bytes - back))
 
         # Editors often save the last line without its line end.
         last = bytes(partial).removeprefix(codecs.BOM_UTF8).strip()
@@ -153,11 +155,8 @@ def numbered(batches: Iterable[Batch]) -> Iterator[tuple[int, bytes]]:
 def _plain_pieces(file: IO[bytes], offset: int) -> Iterator[frames.Piece]:
     file.seek(offset)
     while data := file.read(frames.PIECE_BYTES):
-        # Cut after the last line end, so that each piece leaves a place to resume from.
-        cut = data.rfind(b"\n") + 1
-        yield data[:cut], offset + cut if cut else None
         offset += len(data)
-        yield data[cut:], offset
+        yield data, offset
 
 
 def _witness_of(file: IO[bytes], size: int) -> bytes:

@@ -96,11 +96,12 @@ class Calls:
     def command_ended(self, row: rows.CommandEnd) -> None:
         if row.source == "user_shell":
             return
-        processes = self._judge.processes
-        session = str(row.process_id) if isinstance(row.process_id, str | int) else ""
         if waiting := self._open.get(row.call_id):
             waiting[0].exit_code, waiting[0].has_failed = row.exit_code, row.status == "declined"
-        elif processes.is_open(session):
+            return
+        processes = self._judge.processes
+        session = str(row.process_id) if isinstance(row.process_id, str | int) else ""
+        if processes.is_open(session):
             self._judge.exited(session, Run(row.aggregated_output or "", row.exit_code))
         elif opened := self._answered.get(row.call_id):
             if opened.call.status == "ok" and opened.call.exit_code is None:
