@@ -28,7 +28,7 @@ sys.exit(os.waitstatus_to_exitcode(status) not in (0, 1))
 """
 _MAXRSS_PER_MIB = 1 << 20 if sys.platform == "darwin" else 1 << 10
 _MOST_ROUNDS = 9
-_LEAST_ROUNDS = 2
+_LEAST_ROUNDS = 5
 _ENOUGH_SECONDS = 1.5
 
 

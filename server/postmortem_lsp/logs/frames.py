@@ -5,6 +5,7 @@ torn last frame from a whole one. So a probe frame shows it, or else the block h
 """
 
 import os
+import threading
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count, pairwise
@@ -36,6 +37,16 @@ _PROBE_TEXT = b"\xff" * 32
 _PROBE = zstandard.ZstdCompressor(write_checksum=True).compress(_PROBE_TEXT)
 
 
+class _PerThread(threading.local):
+    """Making a decompressor for each log slows a scan. This one serves work that never pauses."""
+
+    def __init__(self) -> None:
+        self.decompressor = zstandard.ZstdDecompressor()
+
+
+_PER_THREAD = _PerThread()
+
+
 def is_zstd(head: bytes) -> bool:
     # UTF-8 cannot hold the magic number, so a later one shows a log whose start is damaged.
     return MAGIC in head or _is_skippable(head)
@@ -44,16 +55,16 @@ def is_zstd(head: bytes) -> bool:
 def decode(file: IO[bytes], offset: int) -> Iterator[Piece]:
     """The text from `offset` on. The last piece has no offset if the last frame is torn."""
     size = file.seek(0, os.SEEK_END)
-    decompressor = zstandard.ZstdDecompressor()
-    reach = _FIRST_RUN_BYTES
+    reach, decompressor = _FIRST_RUN_BYTES, None
     blocks, gaps = count(1), count(1)
     while offset < size:
-        data, end = _intact_run(decompressor, file, offset, min(offset + reach, size), size)
+        data, end = _intact_run(file, offset, min(offset + reach, size), size)
         reach = min(4 * reach, _RUN_BYTES)
         if end > offset:
             offset = end
             yield data, offset
             continue
+        decompressor = decompressor or zstandard.ZstdDecompressor()
         bounds = _whole_frames(file, offset, size, blocks)
         if len(bounds) > 1:
             yield from ((data, None) for data in _decode_run(decompressor, file, bounds))
@@ -72,16 +83,14 @@ def decode(file: IO[bytes], offset: int) -> Iterator[Piece]:
         yield b"", offset
 
 
-def _intact_run(
-    decompressor: zstandard.ZstdDecompressor, file: IO[bytes], start: int, reach: int, size: int
-) -> tuple[bytes, int]:
+def _intact_run(file: IO[bytes], start: int, reach: int, size: int) -> tuple[bytes, int]:
     """The text and end of the frames within reach, without a walk. Nothing if any is in doubt."""
     file.seek(start)
     run = file.read(reach - start)
     length = len(run) if reach == size else run.rfind(MAGIC)
     if length > 0:
         source = b"".join((memoryview(run)[:length], _PROBE))
-        reader = decompressor.stream_reader(source, read_across_frames=True)
+        reader = _PER_THREAD.decompressor.stream_reader(source, read_across_frames=True)
         with suppress(zstandard.ZstdError):
             data = reader.read(_MOST_EXPANSION * length + 1024)
             if data.endswith(_PROBE_TEXT) and not reader.read(1):
