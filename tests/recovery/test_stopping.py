@@ -114,6 +114,19 @@ def test_a_dead_attempt_is_not_running(serve, project, failed, tmp_path, home, v
     assert "recurringCauses" not in record
 
 
+def test_of_two_attempts_that_start_together_one_runs(serve, project, failed, tmp_path):
+    serve([bash(SLOW)])
+    old = failed().write(tmp_path)
+    with started("recover", old, "--yes") as one, started("recover", old, "--yes") as other:
+        wait_until((project / "begun").exists)
+        wait_until(lambda: one.poll() or other.poll())
+        refused, running = (one, other) if other.poll() is None else (other, one)
+        assert refused.poll() == 2 and "attempt on this session" in refused.communicate()[1]
+        assert len(logs()) == 1
+        running.send_signal(signal.SIGINT)
+        running.communicate(timeout=90)
+
+
 def test_a_stopped_check_decides_nothing(serve, project, failed, tmp_path, home):
     serve([Reply("Done.")])
     old = failed().write(tmp_path)

@@ -41,9 +41,12 @@ class Attempt:
 
     def run(self, tell: Callable[[Row], object]) -> Status | None:
         """Tells of the start and of each step. None if it was stopped before it had a session."""
-        store.require_none_running(self._proposal.handoff.source_session_id)
         try:
-            with store.running(self.id), runtime_for(self._proposal, self.id) as runtime:
+            with (
+                store.claiming(self._proposal.handoff.source_session_id),
+                store.running(self.id),
+                runtime_for(self._proposal, self.id) as runtime,
+            ):
                 if not self.is_stopped:
                     self._run_in(runtime, tell)
         except StartError:

@@ -30,6 +30,10 @@ _ONE_IS_RUNNING = Phrase(
     "an attempt on this session is still running; see `postmortem recovery {id}`",
     "此会话已有一次尝试正在运行；请查看 `postmortem recovery {id}`",
 )
+_ONE_IS_STARTING = Phrase(
+    "another attempt on this session is starting; see `postmortem recovery` in a moment",
+    "此会话已有另一次尝试正在启动；请稍后查看 `postmortem recovery`",
+)
 # Whoever asks whether an attempt runs takes its lock for an instant.
 _PROBE_SECONDS = 0.2
 
@@ -105,9 +109,23 @@ def running(attempt_id: str) -> Iterator[None]:
     try:
         yield
     finally:
-        lock.release()
-        with suppress(OSError):
-            Path(lock.lock_file).unlink()
+        _give_up(lock)
+
+
+@contextmanager
+def claiming(source_id: str) -> Iterator[None]:
+    """An attempt has no entry until its runtime is up, and a second one could start meanwhile."""
+    require_none_running(source_id)
+    lock = _lock(f"source-{source_id}")
+    with _writing():
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            raise PostmortemError(_ONE_IS_STARTING) from None
+    try:
+        yield
+    finally:
+        _give_up(lock)
 
 
 def is_running(attempt_id: str) -> bool:
@@ -135,8 +153,15 @@ def _file(attempt_id: str) -> Path:
     return _folder() / f"{attempt_id}.json"
 
 
-def _lock(attempt_id: str) -> FileLock:
-    return FileLock(_folder() / f"{attempt_id}.lock", mode=0o600)
+def _lock(name: str) -> FileLock:
+    return FileLock(_folder() / f"{name}.lock", mode=0o600)
+
+
+def _give_up(lock: FileLock) -> None:
+    # Removed any later, the file could already be another's lock.
+    with suppress(OSError):
+        Path(lock.lock_file).unlink()
+    lock.release()
 
 
 @contextmanager
