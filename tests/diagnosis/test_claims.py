@@ -1,6 +1,6 @@
 """A claim of success is a finding only when the last check contradicts it."""
 
-from tests.support.dsh import TESTS_FAIL, TESTS_PASS
+from tests.support.dsh import TESTS_FAIL, TESTS_PASS, DshLog
 from tests.support.stories import (
     C_ERROR,
     DONE,
@@ -123,3 +123,10 @@ STORIES = [
 @each(STORIES)
 def test_story(told, tmp_path):
     told.check(tmp_path)
+
+
+def test_of_earlier_checks_the_latest_that_failed_is_cited_last():
+    log = DshLog().turn().bash("npm run build", "error TS2304: Cannot find name 'x'.", 2)
+    log.bash("pytest -q", TESTS_FAIL, 1).reply("Stuck.").end()
+    [claim] = log.turn().reply("All tests pass and the build succeeds.").end().report().findings
+    assert [call.cause for call in claim.related] == ["build-failure", "test-failure"]

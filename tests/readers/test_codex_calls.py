@@ -65,6 +65,21 @@ def test_the_poll_that_sees_the_end_carries_the_outcome_of_all_the_output():
     assert last.origins == (launch,)
 
 
+@pytest.mark.parametrize(
+    "outputs", [("touch: Read-only file system\n", "giving up\n"), ("a\n", "bwrap: no\n")]
+)
+def test_a_polled_command_has_the_cause_that_it_would_have_at_once(outputs):
+    polled, at_once = (started(sandbox={"type": "workspace-write"}) for _ in range(2))
+    polled.launch("./setup.sh", 7, outputs[0]).poll(7, outputs[1], 1)
+    assert outcomes(polled)[-1:] == outcomes(at_once.shell("./setup.sh", "".join(outputs), 1))
+
+
+def test_of_two_logged_ends_only_the_later_counts():
+    log = started().launch("pytest -q", 7).command_ended("pytest -q", "1 failed", 1, session=7)
+    [call] = calls_of(log.command_ended("pytest -q", "1 passed", 0, session=7))
+    assert (call.status, call.failed, call.failure_count) == ("ok", (), None) and call.passed
+
+
 def test_an_end_that_no_poll_sees_stays_with_the_launch():
     log = started().launch("pytest", 7)
     log.command_ended("pytest", "1 failed in 9s", 1, log.call_id, 7)

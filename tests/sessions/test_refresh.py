@@ -17,6 +17,7 @@ from postmortem_lsp.sessions.views import Timeline
 from tests.support.claude_code import ClaudeCodeLog
 from tests.support.codex import CodexLog
 from tests.support.dsh import TESTS_FAIL, TESTS_PASS, DshLog
+from tests.support.samples import analysis_of
 
 
 def in_first_turn(log):
@@ -146,3 +147,17 @@ def test_turns_that_did_not_change_keep_their_reports_and_rows(tmp_path):
     analysis.refresh()
     assert [report in reports for report in analysis.reports] == [True, False, False]
     assert timeline.rows(analysis.reports)[1] is rows[1]
+
+
+def test_a_refresh_that_its_progress_stops_loses_no_line():
+    def stop(lines):
+        raise InterruptedError
+
+    log = DshLog(number=2)
+    for _ in range(600):
+        log.turn().reply("Hello.").end()
+    analysis, content = analysis_of(DshLog().turn().plain()), b"junk\n" + log.plain()
+    with pytest.raises(InterruptedError):
+        analysis.refresh(content, stop)
+    analysis.refresh(content)
+    assert len(analysis.turn_numbers) == 600

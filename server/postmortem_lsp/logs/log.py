@@ -133,7 +133,9 @@ class Log:
             # Plain text can also be taken up at the start of a line that a piece ends in.
             if is_new and offset is not None and not (partial and self.is_compressed):
                 back = len(partial)
-                self._checkpoints.append(_Checkpoint(number, offset - back, decoded_bytes - back))
+                reached = _Checkpoint(number, offset - back, decoded_bytes - back)
+                if reached != self._checkpoints[-1]:
+                    self._checkpoints.append(reached)
 
         # Editors often save the last line without its line end.
         last = bytes(partial).removeprefix(codecs.BOM_UTF8).strip()

@@ -78,7 +78,8 @@ class Transcript:
         agent, taken = recognise(log, later)
         self.log, self.agent, self._reader = log, agent, agent.reader()
         if not opening_only:
-            self._feed(chain(taken, later), progress)
+            self._feed(taken, None)  # the log counts these as given, so none may be left
+            self._feed(later, progress)
             return
         for number, line in islice(numbered(chain(taken, later)), len(taken) + _OPENING_LINES):
             self._feed([(number, [line])], None)

@@ -39,6 +39,7 @@ def _failed_checks(case: Case, reply: Reply) -> Iterator[tuple[Call, set[str]]]:
         # Reading one reply is quicker than judging the turns before it.
         claims = reply.wording.claims()
         unchecked = [kind for kind in unchecked if kind in claims]
-    for kind in unchecked:
-        if (call := earlier.last(kind)) and CHECK_CAUSES.get(call.cause or "") == kind:
+    lasts = [(call, kind) for kind in unchecked if (call := earlier.last(kind))]
+    for call, kind in sorted(lasts, key=lambda last: last[0].line):
+        if CHECK_CAUSES.get(call.cause or "") == kind:
             yield call, {kind}
