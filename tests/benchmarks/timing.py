@@ -27,9 +27,9 @@ print(time.perf_counter() - began, used.ru_utime + used.ru_stime, used.ru_maxrss
 sys.exit(os.waitstatus_to_exitcode(status) not in (0, 1))
 """
 _MAXRSS_PER_MIB = 1 << 20 if sys.platform == "darwin" else 1 << 10
-_MOST_ROUNDS = 9
+_MOST_ROUNDS = 25
 _LEAST_ROUNDS = 5
-_ENOUGH_SECONDS = 1.5
+_ENOUGH_SECONDS = 6
 
 
 class Cost(NamedTuple):

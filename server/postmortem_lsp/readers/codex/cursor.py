@@ -2,16 +2,14 @@
 
 from typing import Any
 
-from msgspec import Struct
-
 from postmortem_lsp.trace import Call, Event, Turn
 
 
-class Cursor(Struct):
-    turn: Turn
-    line: int = 0
-    seq: int | None = None
-    time: float | None = None
+class Cursor:
+    def __init__(self, turn: Turn) -> None:
+        self.turn, self.line = turn, 0
+        self.seq: int | None = None
+        self.time: float | None = None
 
     def place(self) -> dict[str, Any]:
         return {"line": self.line, "step": self.turn.step, "seq": self.seq, "time": self.time}

@@ -26,7 +26,6 @@ class CodexReader:
         self._header_time: float | None = None
         self._turns_before_header = 0
         self._inheritance: Inheritance | None = None
-        self._handlers = self._handler_table()
 
     def lose(self, number: int) -> None:
         facts.note_damage(self.session, number)
@@ -35,7 +34,7 @@ class CodexReader:
         at, payload = self._at, row.payload
         if type(payload) is rows.ItemCompleted:
             payload = row.payload = payload.item
-        handler = self._handlers.get(type(payload))
+        handler = _HANDLERS.get(type(payload))
         at.line = number
         if handler:
             at.time = _milliseconds(row.timestamp)
@@ -44,42 +43,10 @@ class CodexReader:
                 if not self._inheritance.ends_at(row, at.time):
                     return
                 self._inheritance = None
-            handler(payload)
+            handler(self, payload)
         turn = at.turn
         if turn.ending is None or turn.ending.line == number:
             turn.last_line, turn.seq, turn.last_time = number, at.seq, at.time or turn.last_time
-
-    def _handler_table(self) -> dict[type, Callable[[Any], object]]:
-        turns, calls = self._turns, self._calls
-        handlers: dict[type, Callable[[Any], object]] = {
-            rows.Meta: self._meta,
-            rows.Context: self._context,
-            rows.Renamed: self._renamed,
-            rows.Message: self._message,
-            rows.UserMessage: self._prompt,
-            rows.AgentMail: self._mail,
-            rows.Reasoning: self._reasoning,
-            **dict.fromkeys((rows.FunctionCall, rows.CustomCall, rows.LocalShellCall), self._call),
-            **dict.fromkeys((rows.WebSearch, rows.ToolSearch, rows.ImageGeneration), self._hosted),
-            rows.Output: self._output,
-            rows.CommandEnd: calls.command_ended,
-            rows.PatchEnd: calls.patch_ended,
-            **dict.fromkeys((rows.McpEnd, rows.McpItem), calls.mcp_ended),
-            rows.ChildActivity: calls.children.identified,
-            rows.TurnStarted: turns.started,
-            rows.TurnComplete: turns.completed,
-            rows.TurnAborted: turns.aborted,
-            rows.RolledBack: turns.rolled_back,
-            rows.Error: turns.errored,
-            rows.StreamError: turns.retried,
-            rows.TokenCount: turns.counted,
-            rows.Compacted: turns.compacted,
-        }
-        # A subclass is another spelling of its base, unless it has a handler of its own.
-        for base, handler in list(handlers.items()):
-            spellings: list[type] = base.__subclasses__()
-            handlers = dict.fromkeys(spellings, handler) | handlers
-        return handlers
 
     def _meta(self, meta: rows.Meta) -> None:
         earlier, turn_count = self._header, len(self.session.turns)
@@ -160,6 +127,42 @@ class CodexReader:
     def _output(self, row: rows.Output) -> None:
         self._turns.steps.close()
         self._calls.returned(row)
+
+
+def _spellings(base: type) -> list[type]:
+    return base.__subclasses__()
+
+
+# Bound methods would tie a reader to itself, and keep its trace until the next collection.
+_BY_BASE: dict[type, Callable[[CodexReader, Any], object]] = {
+    rows.Meta: CodexReader._meta,
+    rows.Context: CodexReader._context,
+    rows.Renamed: CodexReader._renamed,
+    rows.Message: CodexReader._message,
+    rows.UserMessage: CodexReader._prompt,
+    rows.AgentMail: CodexReader._mail,
+    rows.Reasoning: CodexReader._reasoning,
+    **dict.fromkeys((rows.FunctionCall, rows.CustomCall, rows.LocalShellCall), CodexReader._call),
+    **dict.fromkeys((rows.WebSearch, rows.ToolSearch, rows.ImageGeneration), CodexReader._hosted),
+    rows.Output: CodexReader._output,
+    rows.CommandEnd: lambda reader, row: reader._calls.command_ended(row),
+    rows.PatchEnd: lambda reader, row: reader._calls.patch_ended(row),
+    rows.McpEnd: lambda reader, row: reader._calls.mcp_ended(row),
+    rows.McpItem: lambda reader, row: reader._calls.mcp_ended(row),
+    rows.ChildActivity: lambda reader, row: reader._calls.children.identified(row),
+    rows.TurnStarted: lambda reader, row: reader._turns.started(row),
+    rows.TurnComplete: lambda reader, row: reader._turns.completed(row),
+    rows.TurnAborted: lambda reader, row: reader._turns.aborted(row),
+    rows.RolledBack: lambda reader, row: reader._turns.rolled_back(row),
+    rows.Error: lambda reader, row: reader._turns.errored(row),
+    rows.StreamError: lambda reader, row: reader._turns.retried(row),
+    rows.TokenCount: lambda reader, row: reader._turns.counted(row),
+    rows.Compacted: lambda reader, row: reader._turns.compacted(row),
+}
+# A subclass is another spelling of its base, unless it has a handler of its own.
+_HANDLERS = {
+    spelling: handler for base, handler in _BY_BASE.items() for spelling in _spellings(base)
+} | _BY_BASE
 
 
 def _session_id(raw: object) -> str | None:

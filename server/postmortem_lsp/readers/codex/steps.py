@@ -29,9 +29,9 @@ class Steps:
         self._current().has_reasoning = True
 
     def called(self) -> None:
-        reply = self._current()
-        reply.has_calls, self._text = True, ""
-        reply.wording = None
+        reply = self._reply or self._current()
+        if not reply.has_calls:
+            reply.has_calls, reply.wording, self._text = True, None, ""
 
     def said(self, text: str) -> Reply:
         has_text = bool(text) and not text.isspace()

@@ -17,6 +17,7 @@ from postmortem_lsp.trace import Call
 _LABELS = ("justification", "explanation", "yield_time_ms", "max_output_tokens", "timeout_ms")
 _SHELLS = ("bash", "zsh", "sh", "dash", "fish", "pwsh", "powershell", "cmd")
 _SCRIPT_FLAGS = ("-lc", "-c", "-command", "/c")
+_MODEL_CALLS = (rows.FunctionCall, rows.CustomCall)
 
 
 class Request(Struct, gc=False):
@@ -28,7 +29,7 @@ class Request(Struct, gc=False):
 
     @classmethod
     def of(cls, row: rows.Payload) -> "Request":
-        if isinstance(row, rows.FunctionCall | rows.CustomCall):
+        if isinstance(row, _MODEL_CALLS):
             name, raw = names.full_name(row.name, row.namespace), row.arguments
             if not isinstance(raw, str):
                 return cls(name, _object(raw))
