@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from statistics import median
 from typing import NamedTuple
 
 # Decompresses each log that is named or lies in a named folder, and parses each line with `json`.
@@ -60,10 +61,10 @@ def cost_of(command):
 
 
 def compare(*commands, before_round=lambda: None):
-    """The least cost of each over several rounds, since other work only ever adds to it."""
+    """The median cost of each. On a shared machine the least is one lucky run, of either side."""
     rounds, spent = [], 0
     while len(rounds) < _LEAST_ROUNDS or (len(rounds) < _MOST_ROUNDS and spent < _ENOUGH_SECONDS):
         before_round()
         rounds.append([cost_of(command) for command in commands])
         spent += sum(cost.wall for cost in rounds[-1]) / len(commands)
-    return [Cost(*map(min, zip(*costs, strict=True))) for costs in zip(*rounds, strict=True)]
+    return [Cost(*map(median, zip(*costs, strict=True))) for costs in zip(*rounds, strict=True)]
