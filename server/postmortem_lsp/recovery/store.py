@@ -103,29 +103,16 @@ def entries() -> list[Entry]:
 @contextmanager
 def running(attempt_id: str) -> Iterator[None]:
     """The system frees the lock however the process dies, so no attempt seems to run for ever."""
-    lock = _lock(attempt_id)
-    with _writing():
-        lock.acquire()
-    try:
+    with _holding(attempt_id, blocking=True):
         yield
-    finally:
-        _give_up(lock)
 
 
 @contextmanager
 def claiming(source_id: str) -> Iterator[None]:
     """An attempt has no entry until its runtime is up, and a second one could start meanwhile."""
     require_none_running(source_id)
-    lock = _lock(f"source-{source_id}")
-    with _writing():
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            raise PostmortemError(_ONE_IS_STARTING) from None
-    try:
+    with _holding(f"source-{source_id}", blocking=False):
         yield
-    finally:
-        _give_up(lock)
 
 
 def is_running(attempt_id: str) -> bool:
@@ -157,11 +144,21 @@ def _lock(name: str) -> FileLock:
     return FileLock(_folder() / f"{name}.lock", mode=0o600)
 
 
-def _give_up(lock: FileLock) -> None:
-    # Removed any later, the file could already be another's lock.
-    with suppress(OSError):
-        Path(lock.lock_file).unlink()
-    lock.release()
+@contextmanager
+def _holding(name: str, *, blocking: bool) -> Iterator[None]:
+    lock = _lock(name)
+    with _writing():
+        try:
+            lock.acquire(blocking=blocking)
+        except Timeout:
+            raise PostmortemError(_ONE_IS_STARTING) from None
+    try:
+        yield
+    finally:
+        # Removed any later, the file could already be another's lock.
+        with suppress(OSError):
+            Path(lock.lock_file).unlink()
+        lock.release()
 
 
 @contextmanager

@@ -97,8 +97,9 @@ class Children:
     def _in_logs(self, child_id: str | None) -> Iterator[Child]:
         own = self._transcript.path
         for path in self._transcript.agent.child_logs(own, child_id):
-            may_be_child = child_id is not None or _started_by(path) == self._session.id
-            if may_be_child and path != own and (transcript := self._opened(path)):
+            if path == own or (child_id is None and _started_by(path) != self._session.id):
+                continue
+            if transcript := self._opened(path):
                 yield Child(transcript, transcript.session)
 
     def _opened(self, path: Path) -> Transcript | None:

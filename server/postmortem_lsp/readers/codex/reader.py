@@ -32,8 +32,6 @@ class CodexReader:
 
     def take(self, number: int, row: rows.Row, is_unsendable: bool = False) -> None:
         at, payload = self._at, row.payload
-        if type(payload) is rows.ItemCompleted:
-            payload = row.payload = payload.item
         handler = _HANDLERS.get(type(payload))
         at.line = number
         if handler:

@@ -235,6 +235,10 @@ class Row(Struct, tag_field="type", gc=False):
     timestamp: Any = None
     ordinal: Any = None
 
+    def __post_init__(self) -> None:
+        if type(self.payload) is _ItemCompleted:
+            self.payload = self.payload.item
+
 
 class _Unread(Struct, tag_field="type", gc=False):
     payload: ClassVar[None] = None
@@ -261,7 +265,7 @@ _ITEMS = (UserItem, CommandItem, PatchItem, McpItem, ChildItem)
 _Item: Any = _union([*_ITEMS, *_skipped("AgentMessage Reasoning")])
 
 
-class ItemCompleted(Payload, tag="item_completed"):
+class _ItemCompleted(Payload, tag="item_completed"):
     item: _Item
 
 
@@ -272,7 +276,7 @@ _RESPONSES = (
 # Token counts are left out: a row of them that cannot be read loses no event.
 _EVENTS = (
     *(TurnStarted, TurnComplete, TurnAborted, RolledBack, Error, StreamError, UserMessage),
-    *(Renamed, CommandEnd, PatchEnd, McpEnd, ChildActivity, ItemCompleted),
+    *(Renamed, CommandEnd, PatchEnd, McpEnd, ChildActivity, _ItemCompleted),
 )
 _ALIASES = (
     msgspec.defstruct("Alias", [], bases=(TurnStarted,), tag="turn_started"),
@@ -310,8 +314,6 @@ def decode(line: bytes) -> Row:
         row: Row = decode_usual(line)
     except msgspec.ValidationError:
         return _decode_other(msgspec.json.decode(line, type=dict))
-    if type(row.payload) is ItemCompleted:
-        row.payload = row.payload.item
     return row
 
 

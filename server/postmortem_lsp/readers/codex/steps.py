@@ -29,7 +29,7 @@ class Steps:
         self._current().has_reasoning = True
 
     def called(self) -> None:
-        reply = self._reply or self._current()
+        reply = self._current()
         if not reply.has_calls:
             reply.has_calls, reply.wording, self._text = True, None, ""
 
