@@ -1,9 +1,11 @@
 """Commands, patches, refusals and code mode in Codex rollouts."""
 
 import json
+from pathlib import Path
 
 import pytest
 
+from postmortem_lsp.readers.transcript import Transcript
 from postmortem_lsp.signals.digests import file_of
 from postmortem_lsp.trace import MCP_TOOL, PLUGIN_TOOL
 from tests.support.codex import CodexLog, patch, session_of
@@ -84,6 +86,24 @@ def test_an_end_that_no_poll_sees_stays_with_the_launch():
     log = started().launch("pytest", 7)
     log.command_ended("pytest", "1 failed in 9s", 1, log.call_id, 7)
     assert outcomes(log) == [("failed", "test-failure")]
+
+
+@pytest.mark.parametrize("era", ["legacy", "paginated"])
+@pytest.mark.parametrize("odd", ["é".encode(), b"\\u00e9", b"\xff", b"\\ud83d"])
+def test_output_that_only_an_event_has_is_read_in_any_encoding(era, odd):
+    log = started(era).launch("./go", 7)
+    log.command_ended("./go", "ODD\nModuleNotFoundError: No module named 'x'", 1, log.call_id, 7)
+    transcript = Transcript(Path("rollout.jsonl"), log.encode().replace(b"ODD", odd))
+    [call] = transcript.session.turns[-1].calls
+    assert (call.cause, transcript.session.damaged_lines) == ("missing-dependency", 0)
+    assert transcript.text(call.result).body.endswith("No module named 'x'")
+
+
+@pytest.mark.parametrize("output", [None, 3, ["boom"]])
+def test_an_end_without_readable_output_still_gives_the_exit_code(output):
+    log = started().launch("./go", 7)
+    log.command_ended("./go", output, 1, log.call_id, 7)
+    assert outcomes(log) == [("failed", "nonzero-exit")]
 
 
 def test_a_process_that_is_left_running_or_stopped_is_no_failure():

@@ -45,5 +45,14 @@ def as_object(line: bytes | str) -> dict[str, Any] | None:
     return value if isinstance(value, dict) else None
 
 
+def as_string(field: msgspec.Raw) -> str:
+    """The string in a field that was left undecoded, or an empty one if it holds none."""
+    try:
+        value = msgspec.json.decode(field)
+    except ROW_ERRORS:
+        value, _ = decode_mended(msgspec.json.decode, bytes(field))
+    return value if isinstance(value, str) else ""
+
+
 def is_whole(line: bytes) -> bool:
     return line.endswith(b"}") and as_object(line) is not None

@@ -1,7 +1,5 @@
 """Pairing Codex's calls with their outputs, and with the events that tell more of them."""
 
-from collections import deque
-
 from msgspec import Struct
 
 from postmortem_lsp.readers import facts
@@ -33,7 +31,7 @@ class Calls:
         self.children = Children(cursor)
         self.programs = Programs(cursor, self._judge)
         # By id. Some providers give every call the same one, and those pair up in order.
-        self._open: dict[str, deque[_Open]] = {}
+        self._open: dict[str, list[_Open]] = {}
         self._answered: dict[str, _Open] = {}
 
     def start_turn(self) -> None:
@@ -49,7 +47,7 @@ class Calls:
         call = self._at.new_call()
         call.id = shareable_id(call_id, names.CALL_ID) if call_id else ""
         tools.describe(call, request)
-        self._open.setdefault(call_id, deque()).append(_Open(call, request))
+        self._open.setdefault(call_id, []).append(_Open(call, request))
         if request.name == "exec":
             self.programs.started(call_id, call, request)
         else:
@@ -65,7 +63,7 @@ class Calls:
         waiting = self._open.get(call_id)
         if not waiting or self._at.turn.ending:
             return
-        opened = self._answered[call_id] = waiting.popleft()
+        opened = self._answered[call_id] = waiting.pop(0)
         call, request, text = opened.call, opened.request, rows.text_in(row.output)
         call.result = self._at.event()
         runs = call.action in ("shell", "change") or request.name == "write_stdin"
@@ -102,7 +100,7 @@ class Calls:
         processes = self._judge.processes
         session = str(row.process_id) if isinstance(row.process_id, str | int) else ""
         if processes.is_open(session):
-            self._judge.exited(session, Run(row.aggregated_output or "", row.exit_code))
+            self._judge.exited(session, Run(row.output(), row.exit_code))
         elif opened := self._answered.get(row.call_id):
             if opened.call.status == "ok" and opened.call.exit_code is None:
                 self._logged_run(opened.call, opened.request, row)
@@ -112,7 +110,7 @@ class Calls:
                 self._logged_run(call, request, row)
 
     def _logged_run(self, call: Call, request: Request, row: rows.CommandEnd) -> None:
-        output = row.aggregated_output or ""
+        output = row.output()
         if row.status == "declined" or (row.exit_code == -1 and row.process_id is None):
             outcomes.refused(call, request, output)
         elif row.exit_code != -1:

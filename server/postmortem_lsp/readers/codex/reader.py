@@ -14,6 +14,9 @@ from postmortem_lsp.readers.codex.turns import Turns
 from postmortem_lsp.signals.digests import digest, shareable_id
 from postmortem_lsp.trace import Event, Session, Turn
 
+# Looking up a class method binds it anew, which would be done for every row.
+_parse_time = datetime.fromisoformat
+
 
 class CodexReader:
     def __init__(self) -> None:
@@ -169,6 +172,6 @@ def _session_id(raw: object) -> str | None:
 
 def _milliseconds(timestamp: Any) -> float | None:
     try:
-        return datetime.fromisoformat(timestamp).timestamp() * 1000
+        return _parse_time(timestamp).timestamp() * 1000
     except (TypeError, ValueError, OverflowError, OSError):
         return None

@@ -14,7 +14,7 @@ _HEADER = re.compile(
     r"(?:Command: .*?\n(?=Chunk ID: |Wall time: )|(?=Chunk ID: |Exit code: |Wall time: ))"
     r"(?>(?:Exit code:|Process exited with code) (-?\d{1,10})\r?\n"
     r"|Process running with session ID (\d{1,20})\r?\n"
-    r"|(?!Output:)[A-Z][^\n]{1,200}\n){1,10}Output:\r?\n?",
+    r"|[A-Z][^\n]{1,200}+\n){1,10}?Output:\r?\n?",
     re.DOTALL,
 )
 # How each message starts that Codex gives in place of a tool's output.

@@ -12,6 +12,8 @@ from typing import Any, ClassVar
 import msgspec
 from msgspec import Struct
 
+from postmortem_lsp.logs.rows import as_string
+
 
 class Payload(Struct, tag_field="type", gc=False):
     """Stands by itself for one that is not read."""
@@ -150,7 +152,7 @@ class Renamed(Payload, tag="thread_name_updated"):
     thread_name: str | None = None
 
 
-class CommandEnd(Payload, tag="exec_command_end"):
+class CommandEnd(Payload):
     call_id: str = ""
     command: Any = None
     cwd: Any = None
@@ -158,7 +160,17 @@ class CommandEnd(Payload, tag="exec_command_end"):
     source: Any = None
     status: Any = None
     exit_code: int | None = None
-    aggregated_output: str | None = None
+
+    def output(self) -> str:
+        raise NotImplementedError
+
+
+class CommandEvent(CommandEnd, tag="exec_command_end"):
+    # Up to half of a log, and mostly a copy of the call's own output, so it is decoded on demand.
+    aggregated_output: msgspec.Raw = msgspec.Raw(b"null")
+
+    def output(self) -> str:
+        return as_string(self.aggregated_output)
 
 
 class PatchEnd(Payload, tag="patch_apply_end"):
@@ -188,6 +200,11 @@ class UserItem(UserMessage, tag="UserMessage"):
 
 class CommandItem(CommandEnd, tag="CommandExecution"):
     call_id: str = msgspec.field(default="", name="id")
+    # For a command that a script ran, this is the only copy.
+    aggregated_output: str | None = None
+
+    def output(self) -> str:
+        return self.aggregated_output or ""
 
 
 class PatchItem(PatchEnd, tag="FileChange"):
@@ -235,6 +252,8 @@ class Row(Struct, tag_field="type", gc=False):
     timestamp: Any = None
     ordinal: Any = None
 
+
+class _EventRow(Row):
     def __post_init__(self) -> None:
         if type(self.payload) is _ItemCompleted:
             self.payload = self.payload.item
@@ -258,7 +277,8 @@ def _tags(types: Iterable[type[Struct]]) -> frozenset[object]:
 
 
 def _wrapper(tag: str, payload: Any) -> type[Struct]:
-    return msgspec.defstruct("Wrapper", [("payload", payload)], bases=(Row,), tag=tag)
+    base = _EventRow if tag == "event_msg" else Row
+    return msgspec.defstruct("Wrapper", [("payload", payload)], bases=(base,), tag=tag)
 
 
 _ITEMS = (UserItem, CommandItem, PatchItem, McpItem, ChildItem)
@@ -276,7 +296,7 @@ _RESPONSES = (
 # Token counts are left out: a row of them that cannot be read loses no event.
 _EVENTS = (
     *(TurnStarted, TurnComplete, TurnAborted, RolledBack, Error, StreamError, UserMessage),
-    *(Renamed, CommandEnd, PatchEnd, McpEnd, ChildActivity, _ItemCompleted),
+    *(Renamed, CommandEvent, PatchEnd, McpEnd, ChildActivity, _ItemCompleted),
 )
 _ALIASES = (
     msgspec.defstruct("Alias", [], bases=(TurnStarted,), tag="turn_started"),
@@ -366,4 +386,6 @@ def texts_in(content: Content | OldOutput) -> list[str]:
 
 
 def text_in(content: Content | OldOutput) -> str:
+    if isinstance(content, list) and len(content) == 1:
+        return content[0].text or ""
     return content if isinstance(content, str) else "\n".join(texts_in(content))

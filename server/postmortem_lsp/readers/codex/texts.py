@@ -50,7 +50,7 @@ def _body_of(payload: object) -> str:
         case rows.Output():
             return "\n".join(filter(None, map(_unwrapped, rows.texts_in(payload.output))))
         case rows.CommandEnd():
-            return payload.aggregated_output or ""
+            return payload.output()
         case rows.PatchEnd():
             return payload.stderr or payload.stdout or ""
         case rows.McpEnd() | rows.McpItem():
