@@ -6,11 +6,14 @@ the decoded log) is the way back to the text.
 """
 
 from collections.abc import Callable, Iterator
+from datetime import datetime
 from typing import Literal, Protocol
 
 from msgspec import Struct, field
 
 Digest = int
+# A date, or milliseconds since the epoch.
+Timestamp = datetime | float | None
 CheckKind = Literal["test", "build", "lint"]
 
 # Stand-ins for the name of a tool that is not built in.
@@ -100,6 +103,14 @@ class Unparsed(Protocol):
     def command(self) -> Command: ...
 
 
+def milliseconds(timestamp: Timestamp) -> float | None:
+    """Since the epoch."""
+    try:
+        return timestamp.timestamp() * 1000 if isinstance(timestamp, datetime) else timestamp
+    except (ValueError, OverflowError, OSError):  # a local time at the edge of the calendar
+        return None
+
+
 # No event leads back to itself, so the garbage collector need not visit them.
 class Event(Struct, kw_only=True, eq=False, gc=False):
     line: int
@@ -107,8 +118,12 @@ class Event(Struct, kw_only=True, eq=False, gc=False):
     part: int = 0
     step: int = 0
     seq: int | None = None
-    # Milliseconds since the epoch.
-    time: float | None = None
+    # Readers set this. Converting it is slow, and few events are ever asked for their `time`.
+    timestamp: Timestamp = None
+
+    @property
+    def time(self) -> float | None:
+        return milliseconds(self.timestamp)
 
     def places(self) -> Iterator[tuple[int, int | None]]:
         """The line and sequence number of each row that records this event."""
@@ -261,7 +276,7 @@ class Turn(Event, kw_only=True):
 
     number: int
     last_line: int = 0
-    last_time: float | None = None
+    last_timestamp: Timestamp = None
     prompts: list[Prompt] = field(default_factory=list)
     # Readers fill these two: the calls, and what is left to do to say how their commands went.
     # All others ask for `calls`.
@@ -276,6 +291,10 @@ class Turn(Event, kw_only=True):
     ending: Ending | None = None
     model: Digest | None = None
     context_window: int | None = None
+
+    @property
+    def last_time(self) -> float | None:
+        return milliseconds(self.last_timestamp)
 
     @property
     def calls(self) -> list[Call]:

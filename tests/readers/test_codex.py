@@ -273,3 +273,20 @@ def test_the_text_of_each_kind_of_event(tmp_path):
     assert subjects[6:8] == ["make", "c.py"]
     assert text(turn.calls[0].result).body == "1 failed in 0.1s"
     assert text(session.turns[-1].ending).body == "You've hit your usage limit."
+
+
+@pytest.mark.parametrize(
+    ("timestamp", "seconds"),
+    [
+        ("2026-05-01T09:00:02.500Z", 2.5),
+        ("2026-05-01T11:00:02.500+02:00", 2.5),
+        ("0001-01-01T00:00:00", None),
+        ("soon", None),
+        (7, None),
+    ],
+)
+def test_the_time_of_a_call(timestamp, seconds):
+    log = CodexLog("legacy").prompt("Go").call("exec_command", {"cmd": "./go"})
+    log.rows[-1]["timestamp"] = timestamp
+    [call] = session_of(log).turns[-1].calls
+    assert call.time == (seconds and (START.timestamp() + seconds) * 1000)

@@ -16,7 +16,9 @@ from postmortem_lsp.trace import (
     Reply,
     Retry,
     Session,
+    Timestamp,
     Turn,
+    milliseconds,
 )
 
 _FAILED_STOPS = {
@@ -37,7 +39,7 @@ class Conversation:
         self.turns = Turns(session)
         self.calls = Calls()
         self._line = 0
-        self._time: float | None = None
+        self._timestamp: Timestamp = None
         self._model: str | None = None
         self._first_directory = ""
         # The shell keeps its directory between calls. None while that is the session's own.
@@ -52,9 +54,9 @@ class Conversation:
 
     def take(self, number: int, row: Row) -> None:
         self._line = number
-        self._time = row.timestamp.timestamp() * 1000 if row.timestamp else None
+        self._timestamp = row.timestamp
         if not self._first_directory and row.cwd:
-            self._first_directory, self.session.created = row.cwd, self._time
+            self._first_directory, self.session.created = row.cwd, milliseconds(row.timestamp)
             self.session.directory = Event(line=number, part=texts.DIRECTORY)
         if message := row.message:
             if row.type == "assistant":
@@ -73,12 +75,12 @@ class Conversation:
         self._first_directory, self._directory = "", None
 
     def _reach(self, turn: Turn) -> Turn:
-        turn.last_line, turn.last_time = self._line, self._time or turn.last_time
+        turn.last_line, turn.last_timestamp = self._line, self._timestamp or turn.last_timestamp
         return turn
 
     def _next_request(self) -> Turn:
         """Go on to a new step, unless a failed request has begun it."""
-        turn = self._reach(self.turns.going_on(self._line, self._time))
+        turn = self._reach(self.turns.going_on(self._line, self._timestamp))
         turn.step = turn.replies[-1].step + 1 if turn.replies else 1
         if turn.failed_requests and (retry := turn.failed_requests[-1].retry):
             retry.started = True
@@ -97,7 +99,7 @@ class Conversation:
         for part, block in enumerate(blocks):
             if block.type == "tool_use":
                 reply.has_calls, reply.wording = True, None
-                call = Call(line=self._line, part=part, step=reply.step, time=self._time)
+                call = Call(line=self._line, part=part, step=reply.step, timestamp=self._timestamp)
                 self.calls.called(turn, call, block, self._directory)
                 if block.id in self._early:
                     self._result(*self._early.pop(block.id))
@@ -125,7 +127,7 @@ class Conversation:
                     turn.ending = None
                 return self._reach(turn), reply
         turn = self._next_request()
-        self._reply = reply = Reply(line=self._line, step=turn.step, time=self._time)
+        self._reply = reply = Reply(line=self._line, step=turn.step, timestamp=self._timestamp)
         self._reply_id, self._reply_text, self._has_result = message.id, "", False
         turn.replies.append(reply)
         if message.model != self._model and message.model != _SYNTHETIC:
@@ -156,19 +158,25 @@ class Conversation:
             self.turns.end("cancelled", "interrupted-by-user")
             return
         turn.ending = Ending(
-            line=self._line, step=turn.step, time=self._time, outcome="failed", reason="error"
+            line=self._line,
+            step=turn.step,
+            timestamp=self._timestamp,
+            outcome="failed",
+            reason="error",
         )
         failures.describe(turn.ending, row)
 
     def _retrying(self, row: Row) -> None:
-        turn, time = self.turns.latest, self._time
+        turn, time = self.turns.latest, milliseconds(self._timestamp)
         # The row can be written after the reply that overcame the error.
         if turn and time and turn.last_time and time < turn.last_time and not self.turns.waiting:
             return
         turn = self._next_request()
-        request = FailedRequest(line=self._line, step=turn.step, time=time)
+        request = FailedRequest(line=self._line, step=turn.step, timestamp=self._timestamp)
         failures.describe(request, row)
-        request.retry = Retry(line=self._line, step=turn.step, time=time, limit=row.max_retries)
+        request.retry = Retry(
+            line=self._line, step=turn.step, timestamp=self._timestamp, limit=row.max_retries
+        )
         request.retry.attempt = row.retry_attempt
         request.retry.delay_ms = round(max(0, min(row.retry_in_ms, _LONGEST_DELAY_MS)))
         turn.failed_requests.append(request)
@@ -181,7 +189,9 @@ class Conversation:
             for part, block in enumerate(content):
                 if block.type == "tool_result":
                     has_results = True
-                    self._result(Event(line=self._line, part=part, time=self._time), block, row)
+                    self._result(
+                        Event(line=self._line, part=part, timestamp=self._timestamp), block, row
+                    )
             if has_results and len(content) == 1:
                 return
         if row.is_compact_summary:
@@ -207,7 +217,7 @@ class Conversation:
 
     def _text(self, kind: prompts.Kind, words: str) -> None:
         turns = self.turns
-        prompt = Prompt(line=self._line, time=self._time, digest=digest(words))
+        prompt = Prompt(line=self._line, timestamp=self._timestamp, digest=digest(words))
         if kind == "fork":
             self.drop_inherited()
         if kind in ("prompt", "fork"):
@@ -256,15 +266,15 @@ class Conversation:
         turns.end("cancelled", "interrupted-by-user")
 
     def _hook_stopped(self) -> None:
-        self._reach(self.turns.going_on(self._line, self._time))
+        self._reach(self.turns.going_on(self._line, self._timestamp))
         self.turns.end("failed", "blocked", "hook-denied")
 
     def _notified(self, words: str) -> None:
         turn, self.turns.waiting = self.turns.latest, None
         if turn is None:
             return
-        notice = Call(line=self._line, step=turn.step, time=self._time, status="ok")
-        notice.result = Event(line=self._line, step=turn.step, time=self._time)
+        notice = Call(line=self._line, step=turn.step, timestamp=self._timestamp, status="ok")
+        notice.result = Event(line=self._line, step=turn.step, timestamp=self._timestamp)
         # The turn is as good as open: the model is woken to read this.
         ending, turn.ending = turn.ending, None
         if self.calls.notified(turn, notice, words):
@@ -278,7 +288,9 @@ class Conversation:
         # A boundary and the summary after it are one compaction.
         last = turn.compactions[-1] if turn.compactions else None
         if cause or not last or last.cause or last.step != turn.step:
-            compaction = Compaction(line=self._line, step=turn.step, time=self._time, cause=cause)
+            compaction = Compaction(
+                line=self._line, step=turn.step, timestamp=self._timestamp, cause=cause
+            )
             turn.compactions.append(compaction)
             turn.last_line = self._line
 
@@ -294,7 +306,7 @@ class Conversation:
                 self._reach(turn)
                 self._completed()
         elif row.content.startswith(texts.BLOCKED_PROMPT):
-            self.turns.prompted(Prompt(line=self._line, time=self._time))
+            self.turns.prompted(Prompt(line=self._line, timestamp=self._timestamp))
             self._hook_stopped()
 
     def _attachment(self, attachment: Attachment) -> None:
@@ -318,5 +330,7 @@ class Conversation:
         if kind == "notification":
             self._notified(words)
         elif kind == "prompt" and (turn := self.turns.latest):
-            prompt = Prompt(line=self._line, step=turn.step, time=self._time, digest=digest(words))
+            prompt = Prompt(
+                line=self._line, step=turn.step, timestamp=self._timestamp, digest=digest(words)
+            )
             self._reach(turn).prompts.append(prompt)

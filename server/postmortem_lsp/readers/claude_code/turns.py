@@ -3,7 +3,7 @@
 The log marks neither. An ending is inferred from the last row, and undone if the turn goes on.
 """
 
-from postmortem_lsp.trace import Ending, FailedRequest, Outcome, Prompt, Session, Turn
+from postmortem_lsp.trace import Ending, FailedRequest, Outcome, Prompt, Session, Timestamp, Turn
 
 # Messages that were queued are written together, and answered together.
 _SAME_BATCH_MS = 500
@@ -24,15 +24,15 @@ class Turns:
         self.waiting = None
         turn = self.unfinished
         if turn is None or turn.step or not _is_same_batch(turn, prompt):
-            turn = self._start(prompt.line, prompt.time)
+            turn = self._start(prompt.line, prompt.timestamp)
         turn.prompts.append(prompt)
         return turn
 
-    def going_on(self, line: int, time: float | None) -> Turn:
+    def going_on(self, line: int, timestamp: Timestamp) -> Turn:
         """The turn that a request to the model belongs to."""
         turn = self.prompted(self.waiting) if self.waiting else self.latest
         if turn is None:
-            return self._start(line, time)
+            return self._start(line, timestamp)
         if ending := turn.ending:
             turn.ending = None
             if ending.reason == "error":
@@ -42,16 +42,21 @@ class Turns:
     def end(self, outcome: Outcome, reason: str, cause: str | None = None) -> None:
         """End the latest turn at its last line so far."""
         if turn := self.latest:
-            line, time = turn.last_line, turn.last_time
+            line, timestamp = turn.last_line, turn.last_timestamp
             turn.ending = Ending(
-                line=line, step=turn.step, time=time, outcome=outcome, reason=reason, cause=cause
+                line=line,
+                step=turn.step,
+                timestamp=timestamp,
+                outcome=outcome,
+                reason=reason,
+                cause=cause,
             )
 
     def forget(self) -> None:
         self._turns.clear()
         self.latest = self.waiting = None
 
-    def _start(self, line: int, time: float | None) -> Turn:
+    def _start(self, line: int, timestamp: Timestamp) -> Turn:
         if turn := self.unfinished:
             last = turn.replies[-1] if turn.replies else None
             if last and last.has_text and not last.has_calls and last.step == turn.step:
@@ -59,7 +64,9 @@ class Turns:
             else:
                 self.end("cancelled", "superseded")
         number = len(self._turns) + 1
-        self.latest = Turn(line=line, number=number, time=time, last_line=line, last_time=time)
+        self.latest = Turn(
+            line=line, number=number, timestamp=timestamp, last_line=line, last_timestamp=timestamp
+        )
         self._turns.append(self.latest)
         return self.latest
 
@@ -69,7 +76,7 @@ def _is_same_batch(turn: Turn, prompt: Prompt) -> bool:
 
 
 def _as_request(ending: Ending) -> FailedRequest:
-    request = FailedRequest(line=ending.line, step=ending.step, time=ending.time)
+    request = FailedRequest(line=ending.line, step=ending.step, timestamp=ending.timestamp)
     request.cause, request.error_code = ending.cause, ending.error_code
     request.http_status = ending.http_status
     return request

@@ -127,7 +127,12 @@ class Programs:
 
     def _inferred(self, program: _Program, index: int) -> Call:
         call, outer = self._nested(program.inner[index]), program.call
-        call.line, call.part, call.seq, call.time = outer.line, index + 1, outer.seq, outer.time
+        call.line, call.part, call.seq, call.timestamp = (
+            outer.line,
+            index + 1,
+            outer.seq,
+            outer.timestamp,
+        )
         return call
 
     def _nested(self, request: Request) -> Call:

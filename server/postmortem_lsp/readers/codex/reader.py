@@ -12,10 +12,10 @@ from postmortem_lsp.readers.codex.forks import Inheritance
 from postmortem_lsp.readers.codex.tools import Request
 from postmortem_lsp.readers.codex.turns import Turns
 from postmortem_lsp.signals.digests import digest, shareable_id
-from postmortem_lsp.trace import Event, Session, Turn
+from postmortem_lsp.trace import Event, Session, Turn, milliseconds
 
 # Looking up a class method binds it anew, which would be done for every row.
-_parse_time = datetime.fromisoformat
+_parse_date = datetime.fromisoformat
 
 
 class CodexReader:
@@ -38,19 +38,21 @@ class CodexReader:
         handler = _HANDLERS.get(type(payload))
         at.line = number
         if handler:
-            at.time = _milliseconds(row.timestamp)
+            at.timestamp = _date(row.timestamp)
             at.seq = row.ordinal if type(row.ordinal) is int else None
             if self._inheritance:
-                if not self._inheritance.ends_at(row, at.time):
+                if not self._inheritance.ends_at(row, milliseconds(at.timestamp)):
                     return
                 self._inheritance = None
             handler(self, payload)
         turn = at.turn
         if turn.ending is None or turn.ending.line == number:
-            turn.last_line, turn.seq, turn.last_time = number, at.seq, at.time or turn.last_time
+            turn.last_line, turn.seq = number, at.seq
+            turn.last_timestamp = at.timestamp or turn.last_timestamp
 
     def _meta(self, meta: rows.Meta) -> None:
         earlier, turn_count = self._header, len(self.session.turns)
+        time = milliseconds(self._at.timestamp)
         if earlier is None:
             self._identify(meta)
         elif meta.id == earlier.id:
@@ -59,10 +61,10 @@ class CodexReader:
             # The parent's header opens the copy, also in forks whose own names no parent.
             self._inheritance = Inheritance(earlier, self._header_time, has_copy=True)
             return
-        self._header, self._header_time, self._turns_before_header = meta, self._at.time, turn_count
+        self._header, self._header_time, self._turns_before_header = meta, time, turn_count
         self._calls.programs.are_commands_logged = meta.history_mode == "paginated"
         if meta.forked_from_id:
-            self._inheritance = Inheritance(meta, self._at.time, has_copy=False)
+            self._inheritance = Inheritance(meta, time, has_copy=False)
 
     def _identify(self, meta: rows.Meta) -> None:
         session = self.session
@@ -72,7 +74,7 @@ class CodexReader:
         session.is_subagent = bool(origin or parent) or meta.thread_source == "subagent"
         session.id = _session_id(meta.id) or session.id
         session.parent = _session_id(parent or meta.forked_from_id)
-        session.created = _milliseconds(meta.timestamp) or self._at.time
+        session.created = milliseconds(_date(meta.timestamp) or self._at.timestamp)
         if meta.cwd:
             session.directory = Event(line=self._at.line)
 
@@ -170,8 +172,8 @@ def _session_id(raw: object) -> str | None:
     return shareable_id(raw, names.SESSION_ID) if raw and isinstance(raw, str) else None
 
 
-def _milliseconds(timestamp: Any) -> float | None:
+def _date(text: Any) -> datetime | None:
     try:
-        return _parse_time(timestamp).timestamp() * 1000
-    except (TypeError, ValueError, OverflowError, OSError):
+        return _parse_date(text)
+    except (TypeError, ValueError):
         return None

@@ -39,7 +39,7 @@ class Steps:
             self.close()
         reply, at = self._current(), self._at
         if has_text and not reply.has_text:
-            reply.line, reply.seq, reply.time = at.line, at.seq, at.time
+            reply.line, reply.seq, reply.timestamp = at.line, at.seq, at.timestamp
             facts.describe_reply(reply, text)
             self._text = "" if reply.has_calls else text
         return reply
@@ -78,7 +78,7 @@ class Steps:
             at = self._at
             turn = at.turn
             turn.step += 1
-            self._reply = Reply(line=at.line, step=turn.step, seq=at.seq, time=at.time)
+            self._reply = Reply(line=at.line, step=turn.step, seq=at.seq, timestamp=at.timestamp)
             turn.replies.append(self._reply)
             if self._early_usage:
                 _charge(self._reply, self._early_usage)

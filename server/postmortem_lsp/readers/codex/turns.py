@@ -164,7 +164,7 @@ class Turns:
                 line=end.line,
                 step=turn.step,
                 seq=end.seq,
-                time=end.time,
+                timestamp=end.timestamp,
                 outcome="cancelled",
                 reason="rolled-back",
             )
@@ -175,7 +175,7 @@ class Turns:
         at, turns = self._at, self._session.turns
         self.steps.start_turn()
         self._on_start()
-        turn = Turn(line=at.line, number=len(turns) + 1, time=at.time, model=self._model)
+        turn = Turn(line=at.line, number=len(turns) + 1, timestamp=at.timestamp, model=self._model)
         turn.context_window, at.turn = at.turn.context_window, turn
         turns.append(turn)
         self._not_rolled_back.append(turn)
@@ -204,7 +204,7 @@ class Turns:
             ending = self._end("completed", "completed") if is_answered else self._end_unanswered()
         else:
             return False  # the user added to a turn that was running
-        ending.line, ending.seq, ending.time = turn.last_line, turn.seq, turn.last_time
+        ending.line, ending.seq, ending.timestamp = turn.last_line, turn.seq, turn.last_timestamp
         return True
 
     def _end(self, outcome: Outcome, reason: str, *, is_guess: bool = False) -> Ending:

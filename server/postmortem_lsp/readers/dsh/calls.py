@@ -89,7 +89,7 @@ class Calls:
         key = _key(call_id, event.step)
         opened = self._take(key)
         if opened is None:
-            call = Call(line=event.line, step=event.step, seq=event.seq, time=event.time)
+            call = Call(line=event.line, step=event.step, seq=event.seq, timestamp=event.timestamp)
             opened = self._describe(call, call_id, None, None)
             turn.calls_as_read.append(call)
             if self._part_of(call_id) is None:

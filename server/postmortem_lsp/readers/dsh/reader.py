@@ -58,7 +58,7 @@ class DshReader:
         turn = self._current
         if turn.ending is None or turn.ending.line == number:
             turn.last_line = number
-            turn.last_time = row.time or turn.last_time
+            turn.last_timestamp = row.time or turn.last_timestamp
             if seq is not None:
                 turn.seq = seq
         if is_unsendable and isinstance(row, rows.ToolResult | rows.UserMessage):
@@ -66,7 +66,7 @@ class DshReader:
 
     def _new(self, kind: type[_Event], row: rows.Row, step: int = 0) -> _Event:
         step = step if step > 0 else self._current.step
-        return kind(line=self._line, step=step, seq=row.seq, time=row.time)
+        return kind(line=self._line, step=step, seq=row.seq, timestamp=row.time)
 
     def _enter(self, row: rows.Row, data: rows.InTurn | rows.MessageData) -> Turn:
         """Make the turn that `data` names the current one."""
@@ -85,7 +85,7 @@ class DshReader:
         return turn
 
     def _new_turn(self, row: rows.Row, number: int) -> Turn:
-        turn = self._turns[number] = Turn(line=self._line, number=number, time=row.time)
+        turn = self._turns[number] = Turn(line=self._line, number=number, timestamp=row.time)
         turn.model, turn.context_window = digest(self._context.model), self._context.context_window
         turn.prompts, self._outside.prompts = self._outside.prompts, []
         self.session.turns.append(turn)
@@ -126,7 +126,7 @@ class DshReader:
     def _turn_end(self, row: rows.TurnEnd) -> None:
         turn = self._enter(row, row.data)
         turn.ending = endings.ending_of(row.data.reason, self._line, turn.step)
-        turn.ending.seq, turn.ending.time = row.seq, row.time
+        turn.ending.seq, turn.ending.timestamp = row.seq, row.time
 
     def _user_message(self, row: rows.UserMessage) -> None:
         message = row.data.message or row.data
