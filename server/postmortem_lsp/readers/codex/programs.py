@@ -127,12 +127,8 @@ class Programs:
 
     def _inferred(self, program: _Program, index: int) -> Call:
         call, outer = self._nested(program.inner[index]), program.call
-        call.line, call.part, call.seq, call.timestamp = (
-            outer.line,
-            index + 1,
-            outer.seq,
-            outer.timestamp,
-        )
+        call.line, call.seq, call.timestamp = outer.line, outer.seq, outer.timestamp
+        call.part = index + 1
         return call
 
     def _nested(self, request: Request) -> Call:

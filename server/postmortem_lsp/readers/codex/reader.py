@@ -12,7 +12,7 @@ from postmortem_lsp.readers.codex.forks import Inheritance
 from postmortem_lsp.readers.codex.tools import Request
 from postmortem_lsp.readers.codex.turns import Turns
 from postmortem_lsp.signals.digests import digest, shareable_id
-from postmortem_lsp.trace import Event, Session, Turn, milliseconds
+from postmortem_lsp.trace import Event, Session, Timestamp, Turn, milliseconds
 
 # Looking up a class method binds it anew, which would be done for every row.
 _parse_date = datetime.fromisoformat
@@ -26,7 +26,7 @@ class CodexReader:
         self._calls = Calls(self._at)
         self._turns = Turns(self.session, self._at, self._calls.start_turn)
         self._header: rows.Meta | None = None
-        self._header_time: float | None = None
+        self._header_timestamp: Timestamp = None
         self._turns_before_header = 0
         self._inheritance: Inheritance | None = None
 
@@ -41,7 +41,7 @@ class CodexReader:
             at.timestamp = _date(row.timestamp)
             at.seq = row.ordinal if type(row.ordinal) is int else None
             if self._inheritance:
-                if not self._inheritance.ends_at(row, milliseconds(at.timestamp)):
+                if not self._inheritance.ends_at(row, at.timestamp):
                     return
                 self._inheritance = None
             handler(self, payload)
@@ -52,19 +52,19 @@ class CodexReader:
 
     def _meta(self, meta: rows.Meta) -> None:
         earlier, turn_count = self._header, len(self.session.turns)
-        time = milliseconds(self._at.timestamp)
         if earlier is None:
             self._identify(meta)
         elif meta.id == earlier.id:
             return
         elif turn_count == self._turns_before_header and not meta.forked_from_id:
             # The parent's header opens the copy, also in forks whose own names no parent.
-            self._inheritance = Inheritance(earlier, self._header_time, has_copy=True)
+            self._inheritance = Inheritance(earlier, self._header_timestamp, has_copy=True)
             return
-        self._header, self._header_time, self._turns_before_header = meta, time, turn_count
+        self._header, self._header_timestamp = meta, self._at.timestamp
+        self._turns_before_header = turn_count
         self._calls.programs.are_commands_logged = meta.history_mode == "paginated"
         if meta.forked_from_id:
-            self._inheritance = Inheritance(meta, time, has_copy=False)
+            self._inheritance = Inheritance(meta, self._at.timestamp, has_copy=False)
 
     def _identify(self, meta: rows.Meta) -> None:
         session = self.session

@@ -386,6 +386,4 @@ def texts_in(content: Content | OldOutput) -> list[str]:
 
 
 def text_in(content: Content | OldOutput) -> str:
-    if isinstance(content, list) and len(content) == 1:
-        return content[0].text or ""
     return content if isinstance(content, str) else "\n".join(texts_in(content))
